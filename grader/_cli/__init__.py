@@ -1,0 +1,70 @@
+"""The `grader` command. Each subcommand is a thin module here.
+
+They import the engine inside their functions, so that `grader --help` stays quick.
+"""
+
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader import __version__
+from grader._errors import GraderException, GraderFault, InputError
+
+COMMANDS = (
+    *("list", "handout", "grade"),
+    *("batch", "report", "export", "override", "similar"),
+    *("init", "new", "verify", "schema", "package", "doctor"),
+)
+
+
+class _Grader(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except GraderException as error:
+            message, status = str(error), error.exit_status
+        except OSError as error:
+            cause = error.strerror or str(error)
+            message = f"{error.filename}: {cause}" if error.filename else cause
+            status = InputError.exit_status
+        except Exception as error:
+            if os.environ.get("GRADER_DEBUG"):
+                raise
+            message = f"the grader failed ({error!r}). Set GRADER_DEBUG=1 to see where."
+            status = GraderFault.exit_status
+        click.echo(f"Error: {message}", err=True)
+        ctx.exit(status)
+
+
+@click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--course",
+    type=click.Path(path_type=Path),
+    envvar="GRADER_COURSE",
+    metavar="DIR",
+    help="Default: $GRADER_COURSE, the working folder if it is a course, else the bundled one.",
+)
+@click.version_option(__version__, prog_name="mlgrader")
+def main(course: Path | None) -> None:
+    """Hand out, grade and explain exercises in the mathematics of machine learning."""
+    # One thread, so that results and costs do not depend on the machine's size.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[name] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

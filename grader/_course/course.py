@@ -1,0 +1,123 @@
+"""A course: a folder with `exercises/` and `solutions/`, loaded and checked as a whole."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import __version__
+from grader._course import rules
+from grader._course.location import BUNDLED, is_course
+from grader._course.reading import SpecFile
+from grader._course.spec import Exercise, Settings, Task
+from grader._errors import InputError
+
+SECRET_FILE = "secret.txt"
+SHARED = "shared"
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: Settings
+    exercises: dict[str, Exercise]  # in the order of the assignments
+    secret: str
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    def select(
+        self, exercise_ids: Sequence[str] = (), assignments: Sequence[str] = ()
+    ) -> list[Exercise]:
+        """The named exercises and those of the named assignments; with no name, all of them."""
+        _require("exercise", exercise_ids, self.exercises)
+        _require("assignment", assignments, self.settings.assignments)
+        chosen = set(exercise_ids).union(
+            *(self.settings.assignments[name].exercises for name in assignments)
+        )
+        return [ex for ex in self.exercises.values() if ex.id in chosen or not chosen]
+
+    def prerequisites(self, exercise: Exercise, task: Task) -> list[tuple[Exercise, Task]]:
+        """The functions that a task may build on: earlier ones, and those named under `uses`."""
+        found = [(exercise, earlier) for earlier in exercise.tasks[: exercise.tasks.index(task)]]
+        for used in dict.fromkeys(u for _, t in [*found, (exercise, task)] for u in t.uses):
+            owner, _, task_id = used.rpartition(".")
+            if owner not in ("", exercise.id):
+                found.append((self.exercises[owner], self.exercises[owner].task(task_id)))
+        return [(ex, t) for ex, t in found if not (t.by_hand or t.class_)]
+
+    def with_used(self, exercises: Iterable[Exercise]) -> list[Exercise]:
+        """These exercises and all that they use, directly or not."""
+        wanted = {exercise.id for exercise in exercises}
+        pending = list(wanted)
+        while pending:
+            tasks = self.exercises[pending.pop()].tasks
+            owners = {used.rpartition(".")[0] for task in tasks for used in task.uses} - {""}
+            pending += owners - wanted
+            wanted |= owners
+        return [exercise for exercise in self.exercises.values() if exercise.id in wanted]
+
+    def forbidden(self, exercise: Exercise, task: Task) -> list[str]:
+        return [*self.settings.forbid, *exercise.forbid, *task.forbid]
+
+    def fingerprint(self, exercise: Exercise) -> str:
+        """Changes when anything of the course's or the grader's could change this one's scores."""
+        settings = self.settings.model_dump(include={"libraries", "forbid", "tolerant"})
+        digest = hashlib.sha256(json.dumps([__version__, self.secret, settings]).encode())
+        paths = [self.solutions / "conftest.py", *sorted((self.solutions / SHARED).rglob("*"))]
+        for part in self.with_used([exercise]):
+            paths.append(self.root / "exercises" / f"{part.id}.yaml")
+            paths += sorted((self.solutions / part.id).rglob("*"))
+        for path in paths:
+            if path.is_file() and "__pycache__" not in path.parts:
+                digest.update(path.relative_to(self.root).as_posix().encode())
+                digest.update(hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()
+
+    def public_answers(self, exercises: Iterable[Exercise]) -> list[str]:
+        """Those of these exercises whose reference is still the bundled, public one."""
+        references = {ex.id: Path("solutions", ex.id, "reference.py") for ex in exercises}
+        return [
+            exercise_id
+            for exercise_id, path in references.items()
+            if (BUNDLED / path).is_file()
+            and (BUNDLED / path).read_bytes().split() == (self.root / path).read_bytes().split()
+        ]
+
+
+def load_course(root: Path) -> Course:
+    """Raises InputError with every fault of every spec."""
+    if not is_course(root):
+        raise InputError(f"{root} is not a course: it needs the folders exercises/ and solutions/.")
+    root = root.resolve()
+    files = {path.stem: SpecFile(path) for path in sorted(root.glob("exercises/[!.]*.yaml"))}
+    misnamed = [f"{path}: rename it to {path.stem}.yaml" for path in root.glob("exercises/*.yml")]
+    settings_file = files.pop("course", None)
+    exercises = {name: file.validate(Exercise) for name, file in files.items() if file.read()}
+    rules.check_exercises(files, root / "solutions")
+    settings: Settings | None = Settings(format=1)
+    if settings_file and settings_file.read():
+        settings = settings_file.validate(Settings)
+        rules.check_settings(settings_file, list(files))
+    faults = [f for file in (settings_file, *files.values()) if file for f in file.faults]
+    if (faults := faults + misnamed) or settings is None:
+        count = "1 fault" if len(faults) == 1 else f"{len(faults)} faults"
+        raise InputError("\n  ".join([f"The course has {count}:", *faults]))
+    assigned = [name for entry in settings.assignments.values() for name in entry.exercises]
+    ordered = {name: spec for name in [*assigned, *exercises] if (spec := exercises[name])}
+    return Course(root, settings, ordered, _secret(root / "solutions"))
+
+
+def _secret(solutions: Path) -> str:
+    path = solutions / SECRET_FILE
+    # A course made by hand has no secret file. Its first reference is the next most secret thing.
+    source = path if path.is_file() else min(solutions.glob("*/reference.py"), default=None)
+    return hashlib.sha256(b"".join(source.read_bytes().split()) if source else b"").hexdigest()
+
+
+def _require(kind: str, names: Iterable[str], known: Iterable[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"There is no {kind} {name!r}. There are: {', '.join(known) or 'none'}.")

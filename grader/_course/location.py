@@ -1,0 +1,18 @@
+"""Where courses are, and which one a command uses."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel holds the course inside the package; a checkout holds it beside the package.
+BUNDLED = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
+
+
+def is_course(folder: Path) -> bool:
+    return (folder / "exercises").is_dir() and (folder / "solutions").is_dir()
+
+
+def lies_in_work(course: Path, work: Path) -> bool:
+    """Whether a student could have put this course there. A lone file brings its folder along."""
+    work = work.resolve()
+    folder = work.parent if work.suffix.lower() in (".py", ".ipynb") else work
+    return course.resolve().is_relative_to(folder)

@@ -1,0 +1,161 @@
+"""Faults that span several fields or files.
+
+The rules read the raw YAML and pass over whatever is malformed, which validation reports. So one
+run lists the faults of both kinds.
+"""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from grader._course.reading import SpecFile, Where
+from grader._kit.shapes import ANY_SIZE, Type, parse_type
+
+# An exercise's id is a module name, for students and inside solutions/.
+RESERVED = {"alternatives", "cases", "check", "conftest", "grader", "mistakes", "numpy", "pytest"}
+RESERVED |= {"reference", "scipy", "shared", *sys.stdlib_module_names}
+
+
+def check_exercises(files: Mapping[str, SpecFile], solutions: Path) -> None:
+    for exercise_id, file in files.items():
+        if _mapping(file.data).get("id", exercise_id) != exercise_id:
+            file.fault(["id"], f"it must match the file's name. Write `id: {exercise_id}`")
+        if exercise_id in RESERVED:
+            file.fault(["id"], f"{exercise_id!r} is the name of a module. Choose another")
+        _check_unique(file, ["tasks"], _mapping(file.data).get("tasks"))
+        _check_reference(file, solutions / exercise_id / "reference.py")
+        for index, task in _tasks(file):
+            _check_shapes(file, ["tasks", index], task)
+            _check_kind(file, ["tasks", index], task)
+            _check_unique(file, ["tasks", index, "groups"], task.get("groups"))
+    _check_uses(files)
+
+
+def check_settings(file: SpecFile, exercise_ids: list[str]) -> None:
+    settings = _mapping(file.data)
+    for name, assignment in _mapping(settings.get("assignments")).items():
+        for index, exercise_id in enumerate(_list(_mapping(assignment).get("exercises"))):
+            if exercise_id not in exercise_ids:
+                where: Where = ["assignments", name, "exercises", index]
+                file.fault(where, f"there is no exercises/{exercise_id}.yaml. Add it or remove this")
+        due = _mapping(assignment).get("due")
+        has_offset = re.search(r":\d\d(\.\d+)?\s*(Z|[-+]\d\d:?\d\d)$", str(due))
+        if due and not has_offset and not settings.get("timezone"):
+            advice = "it has no time zone. Add an offset such as +01:00, or set `timezone`"
+            file.fault(["assignments", name, "due"], advice)
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return {str(key): item for key, item in value.items()} if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _tasks(file: SpecFile) -> list[tuple[int, dict[str, Any]]]:
+    tasks = enumerate(_list(_mapping(file.data).get("tasks")))
+    return [(index, task) for index, task in tasks if isinstance(_mapping(task).get("id"), str)]
+
+
+def _check_unique(file: SpecFile, where: Where, items: Any) -> None:
+    seen = set()
+    for index, item in enumerate(_list(items)):
+        name = str(_mapping(item).get("id", index))
+        if name in seen:
+            file.fault([*where, index, "id"], f"{name!r} is used twice. Rename one")
+        seen.add(name)
+
+
+def _check_reference(file: SpecFile, reference: Path) -> None:
+    if not reference.is_file():
+        file.fault([], f"the reference is missing. Write it in {reference}")
+        return
+    words = set(re.findall(rb"\w+", reference.read_bytes()))
+    for index, task in _tasks(file):
+        if task["id"].encode(errors="replace") not in words:
+            file.fault(["tasks", index, "id"], f"it has no reference. Define it in {reference}")
+
+
+def _types(values: Any) -> Iterator[tuple[str, Type]]:
+    for name, value in _mapping(values).items():
+        with suppress(ValueError):
+            yield name, parse_type(str(_mapping(value).get("type", value)))
+
+
+def _check_shapes(file: SpecFile, where: Where, task: dict[str, Any]) -> None:
+    args = dict(_types(task.get("args")))
+    if len(args) < len(_mapping(task.get("args"))):
+        return  # an argument's type is already reported, and may be what names the size
+    known = {size for arg in args.values() for size in arg.shape if size.isidentifier()}
+    known |= {name for name, arg in args.items() if arg == Type("int")}
+    returns = task.get("returns")
+    if isinstance(returns, str) or "type" in _mapping(returns):
+        returns = {"": returns}
+    for section, types in (("args", args), ("returns", dict(_types(returns)))):
+        for name, declared in types.items():
+            for size in sorted(declared.size_names() - known):
+                file.fault(
+                    [*where, section, name] if name else [*where, section],
+                    f"no argument gives the size {size!r}. "
+                    f"Use one of {', '.join([*sorted(known), ANY_SIZE])}",
+                )
+    groups = [([*where, "groups", i], group) for i, group in enumerate(_list(task.get("groups")))]
+    for place, holder in [(where, task), *groups]:
+        for size in sorted(_mapping(_mapping(holder).get("sizes")).keys() - known):
+            file.fault([*place, "sizes", size], "no argument has this size. Remove it")
+    defaults = ["default" in _mapping(arg) for arg in _mapping(task.get("args")).values()]
+    if defaults != sorted(defaults):
+        file.fault([*where, "args"], "put the arguments that have a default last")
+
+
+def _check_kind(file: SpecFile, where: Where, task: dict[str, Any]) -> None:
+    if "by_hand" not in task:
+        if "returns" not in task and "class" not in task:
+            file.fault([*where, "returns"], "this is required. Add it")
+        return
+    if task.get("args") or "class" in task:
+        file.fault([*where, "by_hand"], "a by-hand task has no `args` and no `class`. Remove them")
+    by_hand = _mapping(task["by_hand"])
+    try:
+        fields = {name for _, name, _, _ in Formatter().parse(str(by_hand.get("problem"))) if name}
+        for name in sorted(fields - _mapping(by_hand.get("numbers")).keys()):
+            file.fault([*where, "by_hand", "problem"], f"add {name!r} to `numbers`")
+    except ValueError:
+        file.fault([*where, "by_hand", "problem"], "write a literal brace twice: {{ or }}")
+    try:
+        ast.literal_eval(str(by_hand.get("form")))
+    except (ValueError, SyntaxError, TypeError):
+        file.fault([*where, "by_hand", "form"], "write a Python literal, such as (0.0, 0.0)")
+
+
+def _check_uses(files: Mapping[str, SpecFile]) -> None:
+    ids = {name: [task["id"] for _, task in _tasks(file)] for name, file in files.items()}
+    graph: dict[str, dict[str, Where]] = {name: {} for name in files}
+    for name, file in files.items():
+        for position, (index, task) in enumerate(_tasks(file)):
+            for used in map(str, _list(task.get("uses"))):
+                where: Where = ["tasks", index, "uses"]
+                owner, _, task_id = used.rpartition(".")
+                owner = owner or name
+                if task_id not in ids.get(owner, []):
+                    file.fault(where, f"there is no task {used!r}. Write task or exercise.task")
+                elif owner == name and task_id not in ids[name][:position]:
+                    advice = "is not an earlier task, which allows a cycle. Move it up"
+                    file.fault(where, f"{used!r} {advice}")
+                elif owner != name and task_id in ids[name]:
+                    file.fault(where, f"this exercise has a task {task_id!r} too. Rename one")
+                elif owner != name:
+                    graph[name][owner] = where
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        advice = f"a cycle: {' uses '.join(cycle)}. Remove one of these uses"
+        files[cycle[0]].fault(graph[cycle[0]][cycle[1]], advice)

@@ -1,0 +1,194 @@
+"""The typed models of `exercises/<id>.yaml` and `exercises/course.yaml`, field by field.
+
+Rules that span several fields are in `rules.py`, so that every fault can be reported at once.
+"""
+
+import ast
+import keyword
+from datetime import date, datetime
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from grader._kit.shapes import parse_type
+
+
+def _identifier(name: str) -> str:
+    if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name):
+        raise ValueError(f"{name!r} is not a Python name. Use letters, digits and underscores")
+    return name
+
+
+def _dotted(name: str) -> str:
+    for part in name.split("."):
+        _identifier(part)
+    return name
+
+
+def _type(text: str) -> str:
+    parse_type(text)
+    return text
+
+
+def _python(text: str) -> str:
+    try:
+        ast.parse(text)
+    except SyntaxError as error:
+        raise ValueError(f"this is not valid Python: {error.msg}") from None
+    return text
+
+
+def _ordered(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("write the smaller end first")
+    return ends
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone. Write one such as Europe/Berlin") from None
+    return name
+
+
+def _has_time(due: Any) -> Any:
+    if type(due) is date or not isinstance(due, datetime | str) or ":" not in str(due):
+        raise ValueError("write a date and a time of day, such as 2027-03-02 23:59")
+    return due
+
+
+Name = Annotated[str, AfterValidator(_identifier)]
+Dotted = Annotated[str, AfterValidator(_dotted)]
+TypeText = Annotated[str, AfterValidator(_type)]
+Python = Annotated[str, AfterValidator(_python)]
+Size = Annotated[int, Field(ge=0, le=100_000)]
+Sizes = dict[Name, Annotated[tuple[Size, Size], AfterValidator(_ordered)]]
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Value(_Spec):
+    """An argument, an attribute or a part of a result. A bare type is short for `{type: ...}`."""
+
+    type: TypeText
+    doc: str = ""
+    range: Annotated[tuple[float, float], AfterValidator(_ordered)] | None = None
+    choices: Annotated[list[Any], Field(min_length=1)] | None = None
+    default: Any = None
+
+
+ValueOrType = Annotated[
+    Value,
+    BeforeValidator(
+        lambda value: {"type": value} if isinstance(value, str) else value,
+        json_schema_input_type=Value | str,
+    ),
+]
+
+
+def _parts(returns: Any) -> Any:
+    single = isinstance(returns, str) or (isinstance(returns, dict) and "type" in returns)
+    return {"result": returns} if single else returns
+
+
+Returns = Annotated[
+    dict[Name, ValueOrType],
+    BeforeValidator(_parts, json_schema_input_type=str | Value | dict[str, Value | str]),
+]
+
+
+class Group(_Spec):
+    """Hidden cases and tests that earn their share of a task's points together, or not at all."""
+
+    id: Name
+    title: str
+    weight: float = Field(1, gt=0)
+    cases: int = Field(3, ge=0, le=1000, description="How many inputs to draw.")
+    sizes: Sizes = {}
+    unique: bool = Field(True, description="False where several answers are right.")
+    key: str | tuple[int, ...] | None = Field(None, description="By hand: the entry to mark.")
+
+
+class Method(_Spec):
+    summary: str
+    args: dict[Name, ValueOrType] = {}
+    returns: ValueOrType | None = None
+
+
+class Class(_Spec):
+    """A task that is a class. `usage` sees the task's `args` and sets `result`."""
+
+    methods: dict[Name, Method]
+    attributes: dict[Name, ValueOrType] = {}
+    usage: Python
+
+
+class ByHand(_Spec):
+    """A task worked on paper, with numbers drawn from the student's STUDENT_ID."""
+
+    problem: str = Field(description="The problem, with each number as {name}.")
+    numbers: dict[Name, Annotated[list[int], Field(min_length=1)]]
+    where: Python = Field("True", description="A condition that the drawn numbers meet.")
+    form: Python = Field(description="A literal with the answer's structure.")
+
+
+class Task(_Spec):
+    id: Name
+    points: float = Field(gt=0)
+    summary: str
+    details: str = Field("", description="The conventions that the stub states.")
+    args: dict[Name, ValueOrType] = {}
+    returns: Returns = Field({}, description="One type, or the named parts of a tuple.")
+    sizes: Sizes = {}
+    groups: list[Group] = Field([Group.model_construct(id="ordinary", title="ordinary inputs", cases=5)], min_length=1)
+    tolerance: float = Field(1e-6, ge=0, description="Relative to the largest expected entry.")
+    absolute_tolerance: float = Field(1e-9, ge=0)
+    time_limit: float = Field(2, gt=0, le=3600, description="CPU seconds for all its cases.")
+    in_place: bool = Field(False, description="Whether it may change its arguments.")
+    uses: list[Dotted] = Field([], description="Tasks to build on: task, or exercise.task.")
+    forbid: list[Dotted] = []
+    hints: list[str] = []
+    class_: Class | None = Field(None, alias="class")
+    by_hand: ByHand | None = None
+
+
+class Exercise(_Spec):
+    format: Literal[1]
+    id: Name
+    title: str
+    statement: str = Field("", description="Markdown with $mathematics$.")
+    conventions: list[str] = Field([], description="Stated at the top of the stub.")
+    forbid: list[Dotted] = []
+    memory_limit: int = Field(512, ge=64, le=1 << 20, description="Megabytes.")
+    tasks: list[Task] = Field(min_length=1)
+
+    def task(self, task_id: str) -> Task:
+        return next(task for task in self.tasks if task.id == task_id)
+
+
+class LatePolicy(_Spec):
+    grace_minutes: float = Field(0, ge=0, le=1e6)
+    penalty_per_day: float = Field(ge=0, le=100, description="Percent of the score, per day begun.")
+    cap: float = Field(100, ge=0, le=100, description="The largest penalty, in percent.")
+
+
+class Assignment(_Spec):
+    title: str = ""
+    exercises: list[Name] = Field(min_length=1)
+    due: Annotated[datetime, BeforeValidator(_has_time)] | None = None
+    late: LatePolicy | None = None
+
+
+class Settings(_Spec):
+    format: Literal[1]
+    title: str = "Course"
+    libraries: list[Name] = Field(["numpy", "scipy"], description="What students may import.")
+    forbid: list[Dotted] = []
+    tolerant: bool = Field(True, description="Pass over renamed files and failing top-level code.")
+    timezone: Annotated[str, AfterValidator(_zone)] | None = None
+    late: LatePolicy | None = None
+    assignments: dict[str, Assignment] = {}

@@ -1,0 +1,33 @@
+"""Jinja, with a course's `templates/` overriding the bundled ones."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from grader._course.location import BUNDLED
+from grader._errors import InputError
+
+
+@cache
+def _environment(course_root: Path) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([course_root / "templates", BUNDLED / "templates"]),
+        autoescape=jinja2.select_autoescape(["html.j2", "xml.j2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+
+
+def render(course_root: Path, template: str, /, **context: Any) -> str:
+    """Values are escaped in templates named `*.html.j2` and `*.xml.j2`."""
+    try:
+        return _environment(course_root).get_template(template).render(context)
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.filename}:{error.lineno}: {error.message}") from None
+    except jinja2.TemplateError as error:
+        raise InputError(f"The template {template} cannot be rendered: {error}") from None

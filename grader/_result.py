@@ -1,0 +1,146 @@
+"""The versioned record of one graded submission. Every report and export is made from it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, computed_field
+
+from grader import __version__
+
+Status = Literal[
+    "passed", "follow_through", "wrong", "error", "timeout", "memory", "missing", "grader_error"
+]
+Isolation = Literal["sandbox", "user", "process"]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Diagnosis(_Record):
+    id: str
+    message: str
+
+
+class Location(_Record):
+    """A line of the submission. In a notebook it counts from the top of the cell."""
+
+    file: str
+    line: int
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}, {f'cell {self.cell}, ' if self.cell else ''}line {self.line}"
+
+
+class Note(_Record):
+    """Something that was passed over while a submission was found, read or loaded."""
+
+    message: str
+    location: Location | None = None
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}" if self.location else self.message
+
+
+class Example(_Record):
+    """One failing case as text. `actual`, `printed` and `traceback` come from the submission."""
+
+    inputs: dict[str, str]
+    expected: str
+    actual: str = ""
+    printed: str = ""
+    traceback: str = ""
+
+
+class GroupResult(_Record):
+    title: str
+    status: Literal["passed", "failed", "not_run"]
+    score: float
+    max_score: float
+    failed_test: str | None = None  # the title of the hidden test, where one failed
+
+
+class StaffDetail(_Record):
+    """What students must not see."""
+
+    message: str = ""
+    example: Example | None = None
+    signature: str | None = None  # equal for submissions that give the same wrong outputs
+
+
+class TaskResult(_Record):
+    id: str
+    status: Status
+    score: float | None
+    max_score: float
+    diagnosis: Diagnosis | None = None
+    message: str = ""  # what happened, with no hidden value and no text from a hidden case
+    location: Location | None = None
+    groups: list[GroupResult] = []
+    public_passed: bool = False
+    example: Example | None = None  # the smallest failing public case
+    picture: Any = None  # the packed answers on the picture's public data, where it has one
+    staff: StaffDetail | None = None
+
+    @property
+    def earned(self) -> bool:
+        return self.status in ("passed", "follow_through")
+
+
+class ExerciseResult(_Record):
+    id: str
+    title: str
+    file: str | None = None
+    student_id: str | None = None  # STUDENT_ID as the file sets it, for by-hand tasks
+    notes: list[Note] = []
+    tasks: list[TaskResult]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def score(self) -> float | None:
+        return total(task.score for task in self.tasks)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def max_score(self) -> float:
+        return round(sum(task.max_score for task in self.tasks), 6)
+
+
+class Result(_Record):
+    format: Literal[1] = 1
+    student: str
+    course: str
+    isolation: Isolation
+    grader_version: str = __version__
+    public_only: bool = False  # if so, the scores count public checks and are not marks
+    notes: list[Note] = []
+    exercises: list[ExerciseResult]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def score(self) -> float | None:
+        return total(exercise.score for exercise in self.exercises)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def max_score(self) -> float:
+        return round(sum(exercise.max_score for exercise in self.exercises), 6)
+
+    def tasks(self) -> Iterator[tuple[ExerciseResult, TaskResult]]:
+        return ((exercise, task) for exercise in self.exercises for task in exercise.tasks)
+
+    def for_student(self) -> "Result":
+        exercises = [
+            exercise.model_copy(
+                update={"tasks": [t.model_copy(update={"staff": None}) for t in exercise.tasks]}
+            )
+            for exercise in self.exercises
+        ]
+        return self.model_copy(update={"exercises": exercises})
+
+
+def total(scores: Iterable[float | None]) -> float | None:
+    """The sum, or None if any part could not be graded."""
+    parts = list(scores)
+    return None if None in parts else round(sum(part or 0.0 for part in parts), 6)

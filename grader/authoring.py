@@ -1,0 +1,87 @@
+"""What the files under `solutions/<id>/` import. See docs/authors.md."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar
+
+from grader._kit.calling import Formula
+from grader._kit.compare import Tolerance, compare
+from grader._marks import Feedback, Mark, mark
+
+__all__ = [
+    "Condition",
+    "Formula",
+    "alternative",
+    "assert_close",
+    "certificate",
+    "fail",
+    "inputs",
+    "mistake",
+    "picture",
+]
+
+_Code = TypeVar("_Code", bound=Callable[..., Any])
+
+
+def inputs(*tasks: str, group: str | None = None) -> Callable[[_Code], _Code]:
+    """In cases.py: `f(rng)` draws one case, as a dict from argument names to values.
+
+    Without `group` it serves every group that has no generator of its own. If `f` also takes
+    `small`, that is true for public cases, which students read.
+    """
+    return mark(*(Mark("inputs", task, group=group) for task in tasks))
+
+
+def certificate(task: str) -> Callable[[_Code], _Code]:
+    """In cases.py: judge an answer by what it achieves, where several answers are right.
+
+    `f(answer, expected, **args)` yields Conditions, and the first broken one is reported. The
+    answer already has the type and shape of the reference's, and is finite.
+    """
+    return mark(Mark("certificate", task))
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Holds when `size <= tolerance`. The message may show the size as `{size}`."""
+
+    id: str
+    size: float
+    tolerance: float
+    message: str
+
+
+def picture(task: str, caption: str) -> Callable[[_Code], _Code]:
+    """In cases.py: `f()` returns `(calls, data)`, both public, for `exercises/plots/<id>.py`.
+
+    `calls` is a list of argument dicts. The task's answers to them are drawn by the function
+    `<task>(ax, answers, data)` of that file.
+    """
+    return mark(Mark("picture", task, text=caption))
+
+
+def mistake(task: str, message: str) -> Callable[[_Code], _Code]:
+    """In mistakes.py: a wrong implementation, and what to tell those whose outputs match it.
+
+    The function's or class's name is the diagnosis's id.
+    """
+    return mark(Mark("mistake", task, text=" ".join(message.split())))
+
+
+def alternative(task: str) -> Callable[[_Code], _Code]:
+    """In alternatives.py: another right answer, which `grader verify` must give full marks."""
+    return mark(Mark("alternative", task))
+
+
+def assert_close(
+    actual: Any, expected: Any, tolerance: float = 1e-6, absolute_tolerance: float = 1e-9
+) -> None:
+    """In a suite: compare as the judge does. Type, then shape, then values; NaN never passes."""
+    difference = compare(actual, expected, Tolerance(tolerance, absolute_tolerance))
+    if not difference.passed:
+        raise AssertionError(f"{difference.kind} differs: {actual!r} is not {expected!r}")
+
+
+def fail(message: str) -> NoReturn:
+    """In a suite: fail the test, and show the student this message. Put no hidden value in it."""
+    raise Feedback(message)
