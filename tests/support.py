@@ -13,7 +13,9 @@ ROOT = Path(__file__).resolve().parent.parent
 GRADER = Path(sys.executable).with_name("grader")
 DATA = ROOT.parent / "shared" / "data"
 
-needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the outside data is not beside the project")
+needs_data = pytest.mark.skipif(
+    not DATA.is_dir(), reason="the outside data is not beside the project"
+)
 
 
 def grader(*args, status=0, cwd=None, env=None, prefix=()):

@@ -16,8 +16,7 @@ from grader import __version__
 from grader._errors import GraderException, GraderFault, InputError
 
 COMMANDS = (
-    *("list", "handout", "grade"),
-    *("batch", "report", "export", "override", "similar"),
+    *("list", "handout", "grade", "batch", "report", "export", "override", "similar"),
     *("init", "new", "verify", "schema", "package", "doctor"),
 )
 
@@ -49,7 +48,7 @@ class _Grader(click.Group):
             message = f"the grader failed ({error!r}). Set GRADER_DEBUG=1 to see where."
             status = GraderFault.exit_status
         click.echo(f"Error: {message}", err=True)
-        ctx.exit(status)
+        raise click.exceptions.Exit(status)
 
 
 @click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})

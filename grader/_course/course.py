@@ -120,4 +120,6 @@ def _secret(solutions: Path) -> str:
 def _require(kind: str, names: Iterable[str], known: Iterable[str]) -> None:
     for name in names:
         if name not in known:
-            raise InputError(f"There is no {kind} {name!r}. There are: {', '.join(known) or 'none'}.")
+            raise InputError(
+                f"There is no {kind} {name!r}. There are: {', '.join(known) or 'none'}."
+            )

@@ -43,7 +43,9 @@ def check_settings(file: SpecFile, exercise_ids: list[str]) -> None:
         for index, exercise_id in enumerate(_list(_mapping(assignment).get("exercises"))):
             if exercise_id not in exercise_ids:
                 where: Where = ["assignments", name, "exercises", index]
-                file.fault(where, f"there is no exercises/{exercise_id}.yaml. Add it or remove this")
+                file.fault(
+                    where, f"there is no exercises/{exercise_id}.yaml. Add it or remove this"
+                )
         due = _mapping(assignment).get("due")
         has_offset = re.search(r":\d\d(\.\d+)?\s*(Z|[-+]\d\d:?\d\d)$", str(due))
         if due and not has_offset and not settings.get("timezone"):

@@ -106,11 +106,11 @@ class Group(_Spec):
 
     id: Name
     title: str
-    weight: float = Field(1, gt=0)
-    cases: int = Field(3, ge=0, le=1000, description="How many inputs to draw.")
+    weight: float = Field(default=1, gt=0)
+    cases: int = Field(default=3, ge=0, le=1000, description="How many inputs to draw.")
     sizes: Sizes = {}
-    unique: bool = Field(True, description="False where several answers are right.")
-    key: str | tuple[int, ...] | None = Field(None, description="By hand: the entry to mark.")
+    unique: bool = Field(default=True, description="False where several answers are right.")
+    key: str | tuple[int, ...] | None = Field(default=None, description="By hand: the entry to mark.")
 
 
 class Method(_Spec):
@@ -132,7 +132,7 @@ class ByHand(_Spec):
 
     problem: str = Field(description="The problem, with each number as {name}.")
     numbers: dict[Name, Annotated[list[int], Field(min_length=1)]]
-    where: Python = Field("True", description="A condition that the drawn numbers meet.")
+    where: Python = Field(default="True", description="A condition that the drawn numbers meet.")
     form: Python = Field(description="A literal with the answer's structure.")
 
 
@@ -140,19 +140,21 @@ class Task(_Spec):
     id: Name
     points: float = Field(gt=0)
     summary: str
-    details: str = Field("", description="The conventions that the stub states.")
+    details: str = Field(default="", description="The conventions that the stub states.")
     args: dict[Name, ValueOrType] = {}
-    returns: Returns = Field({}, description="One type, or the named parts of a tuple.")
+    returns: Returns = Field(default={}, description="One type, or the named parts of a tuple.")
     sizes: Sizes = {}
-    groups: list[Group] = Field([Group.model_construct(id="ordinary", title="ordinary inputs", cases=5)], min_length=1)
-    tolerance: float = Field(1e-6, ge=0, description="Relative to the largest expected entry.")
-    absolute_tolerance: float = Field(1e-9, ge=0)
-    time_limit: float = Field(2, gt=0, le=3600, description="CPU seconds for all its cases.")
-    in_place: bool = Field(False, description="Whether it may change its arguments.")
-    uses: list[Dotted] = Field([], description="Tasks to build on: task, or exercise.task.")
+    groups: list[Group] = Field(
+        default=[Group.model_construct(id="ordinary", title="ordinary inputs", cases=5)], min_length=1
+    )
+    tolerance: float = Field(default=1e-6, ge=0, description="Relative to the largest expected entry.")
+    absolute_tolerance: float = Field(default=1e-9, ge=0)
+    time_limit: float = Field(default=2, gt=0, le=3600, description="CPU seconds for all its cases.")
+    in_place: bool = Field(default=False, description="Whether it may change its arguments.")
+    uses: list[Dotted] = Field(default=[], description="Tasks to build on: task, or exercise.task.")
     forbid: list[Dotted] = []
     hints: list[str] = []
-    class_: Class | None = Field(None, alias="class")
+    class_: Class | None = Field(default=None, alias="class")
     by_hand: ByHand | None = None
 
 
@@ -160,10 +162,10 @@ class Exercise(_Spec):
     format: Literal[1]
     id: Name
     title: str
-    statement: str = Field("", description="Markdown with $mathematics$.")
-    conventions: list[str] = Field([], description="Stated at the top of the stub.")
+    statement: str = Field(default="", description="Markdown with $mathematics$.")
+    conventions: list[str] = Field(default=[], description="Stated at the top of the stub.")
     forbid: list[Dotted] = []
-    memory_limit: int = Field(512, ge=64, le=1 << 20, description="Megabytes.")
+    memory_limit: int = Field(default=512, ge=64, le=1 << 20, description="Megabytes.")
     tasks: list[Task] = Field(min_length=1)
 
     def task(self, task_id: str) -> Task:
@@ -171,9 +173,9 @@ class Exercise(_Spec):
 
 
 class LatePolicy(_Spec):
-    grace_minutes: float = Field(0, ge=0, le=1e6)
+    grace_minutes: float = Field(default=0, ge=0, le=1e6)
     penalty_per_day: float = Field(ge=0, le=100, description="Percent of the score, per day begun.")
-    cap: float = Field(100, ge=0, le=100, description="The largest penalty, in percent.")
+    cap: float = Field(default=100, ge=0, le=100, description="The largest penalty, in percent.")
 
 
 class Assignment(_Spec):
@@ -186,9 +188,9 @@ class Assignment(_Spec):
 class Settings(_Spec):
     format: Literal[1]
     title: str = "Course"
-    libraries: list[Name] = Field(["numpy", "scipy"], description="What students may import.")
+    libraries: list[Name] = Field(default=["numpy", "scipy"], description="What students may import.")
     forbid: list[Dotted] = []
-    tolerant: bool = Field(True, description="Pass over renamed files and failing top-level code.")
+    tolerant: bool = Field(default=True, description="Pass over renamed files and failing top-level code.")
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
     late: LatePolicy | None = None
     assignments: dict[str, Assignment] = {}

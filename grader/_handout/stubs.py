@@ -1,0 +1,185 @@
+"""The student's file for an exercise: empty, or filled in from the reference."""
+
+import ast
+import re
+import sys
+import textwrap
+import tokenize
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from grader._course.course import Course
+from grader._course.spec import Exercise, Method, Task, Value
+from grader._course.templates import render
+from grader._errors import InputError
+from grader._handout import text
+
+_IMPORTS = {
+    "Callable[": "from collections.abc import Callable",
+    "Any": "from typing import Any",
+    "NDArray[": "from numpy.typing import NDArray",
+}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function, a class or a method. With no body and no members it is a stub."""
+
+    name: str
+    header: str
+    spec: Task | Method
+    returns: Mapping[str, Value]
+    members: Sequence["Definition | str"] = ()
+    body: str = ""
+
+    @property
+    def task(self) -> Task | None:
+        return self.spec if isinstance(self.spec, Task) else None
+
+
+def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> str:
+    stubs = [_define(task) for task in exercise.tasks]
+    imports = _annotation_imports(stubs)
+    parts: Sequence[Definition | str] = stubs
+    if solved:
+        reference = _Reference(course.solutions / exercise.id / "reference.py")
+        imports += reference.imports
+        parts = reference.fill(stubs, reference.code, depth=0)
+    imports = sorted(dict.fromkeys(imports), key=lambda line: (line.startswith("from"), line))
+    used = dict.fromkeys(name.rpartition(".")[::2] for t in exercise.tasks for name in t.uses)
+    return render(
+        course.root,
+        "stub.py.j2",
+        exercise=exercise,
+        solved=solved,
+        libraries=course.settings.libraries,
+        imports=[[line for line in imports if _section(line) == rank] for rank in range(3)],
+        borrowed=[(owner, name) for owner, name in used if owner not in ("", exercise.id)],
+        parts=parts,
+        forbidden=partial(course.forbidden, exercise),
+        describe=text.describe,
+        docstring=text.docstring,
+        problem=text.problem,
+    )
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    """Writes all of the files, or none if that would overwrite something different."""
+    paths = {folder / name: content.encode() for name, content in files.items()}
+    differing = [
+        str(path)
+        for path, content in paths.items()
+        if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") != content
+    ]
+    if differing:
+        advice = "Nothing was written. Move these files away, or choose another --out."
+        raise InputError(
+            "\n  ".join([f"Existing files differ from the handout. {advice}", *differing])
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in paths.items():
+        if not path.exists():
+            path.write_bytes(content)
+
+
+def _define(task: Task) -> Definition:
+    returns = {"": task.returns["result"]} if list(task.returns) == ["result"] else task.returns
+    if task.class_:
+        methods = [_method(name, method) for name, method in task.class_.methods.items()]
+        return Definition(task.id, f"class {task.id}:", task, returns, methods)
+    header = text.signature(task.id, task.args, returns.values() or [Value(type="any")], depth=0)
+    return Definition(task.id, header, task, returns)
+
+
+def _method(name: str, method: Method) -> Definition:
+    returns = {"": method.returns} if method.returns else {}
+    return Definition(name, text.signature(name, method.args, returns.values(), 1), method, returns)
+
+
+def _annotation_imports(stubs: Sequence[Definition]) -> list[str]:
+    parts = [part for stub in stubs for part in (stub, *stub.members)]
+    headers = "".join(part.header for part in parts if isinstance(part, Definition))
+    return ["import numpy as np", *(line for name, line in _IMPORTS.items() if name in headers)]
+
+
+def _section(statement: str) -> int:
+    module = re.split(r"[ .]", statement)[1]
+    return 0 if module == "__future__" else 1 if module in sys.stdlib_module_names else 2
+
+
+class _Reference:
+    """A reference's source. It is only read, never run."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            with tokenize.open(path) as file:
+                source = file.read()
+            self.code = _statements(ast.parse(source, path.name))
+        except (SyntaxError, ValueError) as error:
+            raise InputError(f"{path} is not valid Python: {error}") from None
+        self.lines = source.split("\n")
+        self.imports: list[str] = []
+        while self.code and isinstance(node := self.code[0], ast.Import | ast.ImportFrom):
+            if isinstance(node, ast.ImportFrom) and node.module:
+                # Another exercise's reference is handed out as <id>.py, beside this file.
+                node.module, node.level = node.module.removesuffix(".reference"), 0
+            self.imports.append(ast.unparse(self.code.pop(0)))
+
+    def fill(
+        self, stubs: Sequence[Definition | str], nodes: Sequence[ast.stmt], depth: int
+    ) -> list[Definition | str]:
+        """The code in its own order, with the spec's documentation on what the spec defines."""
+        wanted = {stub.name: stub for stub in stubs if isinstance(stub, Definition)}
+        parts: list[Definition | str] = []
+        for node in nodes:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in wanted:
+                parts.append(self._solve(wanted.pop(node.name), node, depth))
+            else:
+                parts.append(self._source([node], depth))
+        return [*parts, *(stub for stub in wanted.values() if stub.task and stub.task.by_hand)]
+
+    def _solve(
+        self, stub: Definition, node: ast.FunctionDef | ast.ClassDef, depth: int
+    ) -> Definition:
+        if stub.task and stub.task.by_hand:
+            return stub
+        header = stub.header
+        if isinstance(node, ast.ClassDef) or not _same_call(header, node):
+            own = ast.unparse(node).split("\n")[: len(node.decorator_list) + 1]
+            header = textwrap.indent("\n".join(own), text.INDENT * depth)
+        body = _statements(node) or [ast.Pass()]
+        if isinstance(node, ast.ClassDef):
+            return replace(stub, header=header, members=self.fill(stub.members, body, depth + 1))
+        return replace(stub, header=header, members=(), body=self._source(body, depth + 1))
+
+    def _source(self, nodes: Sequence[ast.stmt], depth: int) -> str:
+        """These statements as written, with their comments, if their layout allows it."""
+        margin = text.INDENT * depth
+        first, last = nodes[0], nodes[-1]
+        if hasattr(first, "lineno") and first.col_offset == len(margin):
+            start = min(n.lineno for n in [first, *getattr(first, "decorator_list", ())]) - 1
+            rest = self.lines[(last.end_lineno or 0) - 1].encode()[last.end_col_offset :]
+            if self.lines[start].startswith(margin) and not rest.strip().startswith(b";"):
+                while start and self.lines[start - 1].startswith(f"{margin}#"):
+                    start -= 1
+                return "\n".join(self.lines[start : last.end_lineno])
+        return textwrap.indent("\n".join(map(ast.unparse, nodes)), margin)
+
+
+def _statements(node: ast.Module | ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
+    return node.body[ast.get_docstring(node) is not None :]
+
+
+def _same_call(header: str, node: ast.FunctionDef) -> bool:
+    """Whether the reference's body would work the same under the stub's header."""
+    stub = ast.parse(f"{textwrap.dedent(header)} ...").body[0]
+    if not isinstance(stub, ast.FunctionDef) or node.decorator_list:
+        return False
+    return _parameters(stub.args) == _parameters(node.args)
+
+
+def _parameters(args: ast.arguments) -> list[str]:
+    names = [node.arg for node in ast.walk(args) if isinstance(node, ast.arg)]
+    return [*names, *map(ast.unparse, args.defaults)]
