@@ -1,0 +1,116 @@
+"""Feedback in a terminal: a score table, then each failed task once.
+
+A cold `grader grade` waits for this module, so it uses the standard library alone.
+"""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from grader._course.course import Course
+from grader._output import words
+from grader._output.words import STATUS, fraction, one_line, printable
+from grader._result import Example, ExerciseResult, Result, TaskResult
+
+WIDTH = 88
+
+
+def render(result: Result, course: Course) -> str:
+    blocks = [_table(result), _prose(words.caveats(result)), _notes(result)]
+    for exercise in result.exercises:
+        if _absent(exercise):
+            reasons = dict.fromkeys(task.message for task in exercise.tasks)
+            blocks.append([_rule(f"{exercise.id}: {STATUS['missing']}"), *_prose(reasons)])
+        else:
+            blocks += [_task(exercise, task) for task in exercise.tasks if _needs_words(task)]
+    texts = ("\n".join(line.rstrip() for line in block) for block in blocks)
+    return "\n\n".join(filter(None, texts)) + "\n"
+
+
+def _absent(exercise: ExerciseResult) -> bool:
+    return exercise.file is None and all(task.status == "missing" for task in exercise.tasks)
+
+
+def _needs_words(task: TaskResult) -> bool:
+    """The table says all there is to say about a pass, or about a stub."""
+    return task.status != "passed" and bool(
+        task.status != "missing" or words.explanation(task) or task.staff
+    )
+
+
+def _table(result: Result) -> Iterator[str]:
+    rows = []
+    for exercise in result.exercises:
+        source = STATUS["missing"] if _absent(exercise) else one_line(exercise.file or "")
+        rows.append((exercise.id, exercise.score, exercise.max_score, source))
+        if not _absent(exercise):
+            rows += [(f"  {t.id}", t.score, t.max_score, STATUS[t.status]) for t in exercise.tasks]
+    total = "Public checks" if result.public_only else "Total"
+    rows.append((total, result.score, result.max_score, ""))
+    cells = [(name, words.points(a), words.points(b), remark) for name, a, b, remark in rows]
+    name_width, left, right = (max(len(row[column]) for row in cells) for column in range(3))
+    yield f"Feedback for {one_line(result.student)}\n"
+    for name, score, most, remark in cells:
+        yield f"{name:{name_width}}  {score:>{left}} / {most:{right}}  {remark}"
+
+
+def _notes(result: Result) -> Iterator[str]:
+    notes = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
+    if notes:
+        yield _rule("Notes")
+    for note in dict.fromkeys(map(one_line, notes)):
+        yield _wrap(note, "- ", "  ")
+
+
+def _task(exercise: ExerciseResult, task: TaskResult) -> Iterator[str]:
+    score = fraction(task.score, task.max_score)
+    yield _rule(f"{exercise.id}.{task.id}: {STATUS[task.status]}, {score}")
+    if task.location:
+        yield f"At {one_line(task.location)}"
+    yield from _prose(words.explanation(task))
+    if task.example:
+        yield from _example("Smallest failing public case:", task.example)
+    if groups := words.telling_groups(task):
+        yield "\nHidden tests:"
+        for group in groups:
+            title = f"{words.group_title(group)} ({fraction(group.score, group.max_score)})"
+            yield _wrap(one_line(title), f"  {group.status.replace('_', ' '):9}", " " * 11)
+    if task.staff and task.staff.message:
+        yield "\nFor staff:"
+        yield _block("", task.staff.message)
+    if task.staff and task.staff.example:
+        yield from _example("For staff, a failing hidden case:", task.staff.example)
+
+
+def _example(title: str, example: Example) -> Iterator[str]:
+    yield f"\n{title}"
+    rows = [(f"{name} =", value) for name, value in example.inputs.items()]
+    rows += [(f"{label}:", text) for label, text in words.outcome_rows(example)]
+    width = max((len(label) for label, _ in rows), default=0)
+    for label, text in rows:
+        yield _block(f"{label:>{width}} ", text)
+
+
+def _block(label: str, text: str) -> str:
+    """Indents every line, so that nothing a student printed can pass for a line of ours."""
+    return f"  {label}" + printable(text).rstrip().replace("\n", "\n  " + " " * len(label))
+
+
+def _prose(paragraphs: Iterable[str]) -> Iterator[str]:
+    for paragraph in paragraphs:
+        for line in printable(paragraph).splitlines():
+            yield _wrap(line, "  ", "  ")
+
+
+def _wrap(text: str, first: str, rest: str) -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _rule(title: str) -> str:
+    return f"--- {title} ".ljust(WIDTH, "-")
