@@ -1,0 +1,1 @@
+"""Grading a class: from a download, through the judge, into the gradebook."""

@@ -1,0 +1,1 @@
+"""The gradebook: what was graded, what staff changed, and the marks that follow."""
