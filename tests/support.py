@@ -55,3 +55,10 @@ def write(folder, files):
 
 def reference(exercise_id):
     return (ROOT / "solutions" / exercise_id / "reference.py").read_text(encoding="utf-8")
+
+
+def solution(exercise_id, name):
+    """One of the bundled course's modules under solutions/, imported as the judge does."""
+    from grader._judge.modules import Solutions
+
+    return Solutions(ROOT / "solutions").load(exercise_id, name)

@@ -1,0 +1,77 @@
+"""Imports the files under `solutions/`, without putting that folder on `sys.path`.
+
+Every exercise has a `reference.py`, and one process may see several courses, so each module gets
+an `__import__` of its own that knows its neighbours.
+"""
+
+import builtins
+import sys
+import traceback
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+class Solutions:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._modules: dict[Path, ModuleType] = {}
+
+    def load(self, folder: str, name: str) -> ModuleType:
+        """`solutions/<folder>/<name>.py`. A file that is not there is an empty module."""
+        path = self.root / folder / f"{name}.py"
+        if path not in self._modules:
+            module = self._modules[path] = self.blank(path)
+            try:
+                if path.is_file():
+                    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+            except BaseException:
+                del self._modules[path]
+                raise
+        return self._modules[path]
+
+    def blank(self, path: Path) -> ModuleType:
+        """The module in which the file at `path` is to run."""
+        module = ModuleType(f"_solutions_{id(self)}_{path.parent.name}_{path.stem}")
+        module.__file__ = str(path)
+        own_import = partial(self._import, path.parent.name)
+        vars(module)["__builtins__"] = {**vars(builtins), "__import__": own_import}
+        sys.modules[module.__name__] = module  # dataclasses look their module up
+        return module
+
+    def _import(
+        self,
+        folder: str,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> Any:
+        first, _, rest = name.partition(".")
+        if first not in sys.modules or first in ("reference", "cases", "shared"):
+            if (self.root / folder / f"{first}.py").is_file():
+                return self.load(folder, first)
+            if (self.root / first).is_dir():
+                return self._from_folder(first, rest, fromlist or ())
+        return builtins.__import__(name, globals, locals, fromlist or (), level)
+
+    def _from_folder(self, folder: str, name: str, fromlist: Sequence[str]) -> ModuleType:
+        if name and fromlist:
+            return self.load(folder, name)
+        # An exercise's id alone names its reference, as it names the student's file.
+        package = self.load(folder, "reference")
+        for member in [name, *fromlist]:
+            if (self.root / folder / f"{member}.py").is_file():
+                setattr(package, member, self.load(folder, member))
+        return package
+
+    def blame(self, error: BaseException) -> str:
+        """An author's error, with the last of the author's lines that it passed through."""
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        own = [f"{file}:{line}: " for file, line in places if Path(file).is_relative_to(self.root)]
+        return f"{''.join(own[-1:])}{type(error).__name__}: {error}"

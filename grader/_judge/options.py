@@ -1,0 +1,14 @@
+"""How a run grades. This module is light, so that any command can import it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Options:
+    public_only: bool = False
+    pictures: Literal["none", "failed", "all"] = "failed"
+    unconfined: bool = False
+    hidden: tuple[Path, ...] = ()  # what student code must not read, beside the course
+    budget: float | None = None  # wall-clock seconds for one whole submission
