@@ -1,0 +1,64 @@
+"""Stand-ins for plotting libraries and debuggers: they accept anything and do nothing."""
+
+import dis
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython"})
+DEBUGGERS = frozenset({"pdb", "ipdb"})
+_PYPLOT = """annotate axhline axis axvline bar clf close cm colorbar contour contourf errorbar figure
+    fill_between gca gcf grid hist imshow legend loglog pause plot quiver rcParams savefig scatter
+    semilogx semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xscale
+    xticks ylabel ylim yscale yticks"""
+
+
+class Inert:
+    __all__ = _PYPLOT.split()  # for star imports
+
+    def __init__(self, length: int = 0) -> None:
+        self.__length = length
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
+        # A colour map gives one colour per value, and a loop may be zipped with them.
+        return Inert(
+            len(args[0]) if args and isinstance(args[0], np.ndarray) and args[0].ndim else 0
+        )
+
+    def __iter__(self) -> Iterator["Inert"]:
+        # Only the caller knows how many values `a, b = ax.get_xlim()` wants.
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        unpacking = dis.opname[operation] == "UNPACK_SEQUENCE"
+        return iter([self] * (count if unpacking else self.__length))
+
+    def __float__(self) -> float:
+        return 1.0
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+    def __format__(self, spec: str) -> str:
+        return repr(self)
+
+    def __repr__(self) -> str:
+        return "<plot>"
+
+    def _same(self, *args: Any) -> "Inert":
+        return self
+
+    __enter__ = __getitem__ = __setitem__ = __neg__ = __add__ = __radd__ = _same
+    __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _same
+
+    def subplots(self, nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any) -> Any:
+        """A real grid of axes, because loops that also compute run over it."""
+        axes = np.empty((nrows, ncols), dtype=object)
+        axes.fill(Inert())
+        return Inert(), axes.squeeze()[()] if squeeze else axes
