@@ -1,0 +1,62 @@
+"""GitHub Actions: annotations as the output, and Markdown appended to the job's summary.
+
+A student's text appears only inside an annotation, escaped, so it cannot start a command.
+"""
+
+import os
+from pathlib import Path
+
+from grader._course.course import Course
+from grader._output import bounded, markdown, words
+from grader._result import Location, Result
+
+PER_LEVEL = 10  # GitHub drops a step's further annotations
+MESSAGE_LENGTH = 4000
+PROPERTY_LENGTH = 250
+
+
+def render(result: Result, course: Course) -> str:
+    if name := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(name).open("ab") as summary:
+            room = markdown.LIMIT - summary.tell() - 1
+            summary.write(b"\n" + markdown.render(result, course, room).encode())
+    failed = [(exercise, task) for exercise, task in result.tasks() if not task.earned]
+    # Our own faults first, and unanswered tasks last, so that stubs do not crowd out mistakes.
+    failed.sort(key=lambda pair: (pair[1].score is not None, pair[1].status == "missing"))
+    errors = [
+        _command(
+            "error",
+            f"{exercise.id}.{task.id}: {bounded.verdict(task)}",
+            bounded.paragraphs(*bounded.explanation(task, 800), *bounded.evidence(task, 400)),
+            task.location or exercise.file,
+        )
+        for exercise, task in failed[:PER_LEVEL]
+    ]
+    notes = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
+    warnings = [_command("warning", "Note", str(n), n.location) for n in notes[:PER_LEVEL]]
+    table = [f"{ex.id}.{task.id}: {bounded.verdict(task)}" for ex, task in result.tasks()]
+    return "\n".join(
+        [*errors, *warnings, *table, bounded.total(result), *words.caveats(result), ""]
+    )
+
+
+def _command(level: str, title: str, message: str, place: Location | str | None) -> str:
+    properties: dict[str, object] = {}
+    if isinstance(place, Location):
+        properties["file"] = place.file
+        if place.cell is None:  # a cell's line is not a line of the notebook's file
+            properties["line"] = place.line
+    elif place:
+        properties["file"] = place
+    properties["title"] = title
+    listed = ",".join(f"{name}={_property(value)}" for name, value in properties.items())
+    return f"::{level} {listed}::{_escape(bounded.clip(message or title, MESSAGE_LENGTH))}"
+
+
+def _escape(text: str) -> str:
+    # The runner's older syntax, ##[command], counts anywhere in a line and has no escape.
+    return text.replace("%", "%25").replace("\n", "%0A").replace("##[", "## [")
+
+
+def _property(value: object) -> str:
+    return _escape(bounded.clip(value, PROPERTY_LENGTH)).replace(":", "%3A").replace(",", "%2C")

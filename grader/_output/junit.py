@@ -1,0 +1,52 @@
+"""JUnit XML: a suite for each exercise, a case for each task."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from grader._course.course import Course
+from grader._output import bounded, words
+from grader._result import Result, TaskResult
+
+LIMIT = 30_000_000  # GitLab's, for one file
+
+
+def render(result: Result, course: Course) -> str:
+    return bounded.fit(lambda width: _document(result, width), LIMIT)
+
+
+def _document(result: Result, width: int) -> str:
+    tasks = [task for _, task in result.tasks()]
+    root = Element("testsuites", _counts(tasks), name=bounded.line(result.student, width))
+    overview = [bounded.total(result), *words.caveats(result), *bounded.notes(result, width)]
+    for exercise in result.exercises:
+        suite = SubElement(root, "testsuite", _counts(exercise.tasks), name=exercise.id)
+        for task in exercise.tasks:
+            case = SubElement(suite, "testcase", classname=exercise.id, name=task.id)
+            if file := task.location.file if task.location else exercise.file:
+                case.set("file", bounded.line(file, width))
+            _describe(case, task, width)
+    if len(root):
+        SubElement(root[0], "system-out").text = "\n".join(overview)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _counts(tasks: list[TaskResult]) -> dict[str, str]:
+    errors = sum(task.score is None for task in tasks)
+    failures = sum(not task.earned for task in tasks) - errors
+    return {"tests": str(len(tasks)), "failures": str(failures), "errors": str(errors)}
+
+
+def _describe(case: Element, task: TaskResult, width: int) -> None:
+    properties = SubElement(case, "properties")
+    for name, value in (("score", task.score), ("max_score", task.max_score)):
+        if value is not None:
+            SubElement(properties, "property", name=name, value=str(value))
+    reasons = bounded.explanation(task, width)
+    # GitLab shows neither properties nor attributes, so the text repeats them.
+    text = bounded.paragraphs(bounded.verdict(task), *reasons, *bounded.evidence(task, width))
+    if task.earned:
+        SubElement(case, "system-out").text = text
+    else:
+        message = bounded.line(reasons[0] if reasons else words.STATUS[task.status], width)
+        tag = "error" if task.score is None else "failure"
+        SubElement(case, tag, type=task.status, message=message).text = text

@@ -1,0 +1,99 @@
+"""The files that each platform needs."""
+
+from collections.abc import Callable
+
+from grader._course.course import Course
+from grader._course.location import BUNDLED
+from grader._course.spec import Exercise
+from grader._course.templates import render
+from grader._handout.files import handout_files
+from grader._output.gradescope import NOT_FINAL
+from grader._package import wheel
+from grader._package.excerpt import course_files, requirements
+from grader._package.files import Files, under
+
+# For each host: where the students' pipeline goes, and where the instructor's does.
+_PIPELINES = {
+    "github": (".github/workflows/checks.yml", ".github/workflows/course.yml"),
+    "gitlab": (".gitlab-ci.yml", ".gitlab-ci.yml"),
+}
+
+
+def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibility: str) -> Files:
+    template = _templates(
+        course,
+        exercises,
+        visibility=visibility,
+        not_final=NOT_FINAL,
+        # Grading ends at the budget. The deadline stops a grader that does not.
+        budget=seconds * 80 // 100,
+        deadline=seconds * 92 // 100,
+    )
+    names = ("setup.sh", "run_autograder", "unfinished.json")
+    return {
+        **{name: template(f"gradescope/{name}") for name in names},
+        **_grader(course),
+        **under("course", course_files(course, exercises)),
+    }
+
+
+def repositories(course: Course, exercises: list[Exercise], host: str) -> Files:
+    template = _templates(course, exercises)
+    students_pipeline, course_pipeline = _PIPELINES[host]
+    student = {
+        **_starter(course, exercises),
+        students_pipeline: template(f"{host}/student.yml"),
+        **under(".ci", _public_checks(course)),
+    }
+    instructor = {
+        course_pipeline: template(f"{host}/course.yml"),
+        ".ci/collect.py": template("collect.py"),
+        ".ci/repositories.txt": template("repositories.txt"),
+        **under(".ci", _grader(course)),
+    }
+    if course.root == BUNDLED:  # any other course has a folder of its own for these files
+        instructor |= course_files(course, exercises)
+    return under("student", student) | under("instructor", instructor)
+
+
+def classroom50(course: Course, exercises: list[Exercise]) -> Files:
+    starter = _starter(course, exercises)
+    checker = {n: data for n, data in starter.items() if n.startswith(("check.py", "_checks/"))}
+    autograder = {
+        "autograder.py": _templates(course, exercises)("classroom50/autograder.py"),
+        **_public_checks(course),
+        **under("handout", checker),
+    }
+    return under("student", starter) | under("autograder", autograder)
+
+
+def _starter(course: Course, exercises: list[Exercise]) -> Files:
+    handout = {name: text.encode() for name, text in handout_files(course, exercises).items()}
+    return {".gitignore": b"__pycache__/\n.ipynb_checkpoints/\n.venv/\n", **handout}
+
+
+def _public_checks(course: Course) -> Files:
+    return {
+        "public_checks.py": render(course.root, "ci/public_checks.py").encode(),
+        "requirements.txt": _requirements(course),
+    }
+
+
+def _grader(course: Course) -> Files:
+    return {wheel.NAME: wheel.engine_wheel(), "requirements.txt": _requirements(course)}
+
+
+def _requirements(course: Course) -> bytes:
+    return "".join(f"{name}\n" for name in requirements(course)).encode()
+
+
+def _templates(
+    course: Course, exercises: list[Exercise], **context: object
+) -> Callable[[str], bytes]:
+    context |= {"wheel": wheel.NAME, "exercises": [exercise.id for exercise in exercises]}
+
+    def template(name: str) -> bytes:
+        suffix = "" if name.endswith(".py") else ".j2"
+        return render(course.root, f"ci/{name}{suffix}", **context).encode()
+
+    return template
