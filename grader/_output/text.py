@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from grader._course.course import Course
 from grader._output import words
-from grader._output.words import STATUS, fraction, one_line, printable
+from grader._output.words import STATUS, fraction, is_absent, one_line, printable
 from grader._result import Example, ExerciseResult, Result, TaskResult
 
 WIDTH = 88
@@ -17,17 +17,13 @@ WIDTH = 88
 def render(result: Result, course: Course) -> str:
     blocks = [_table(result), _prose(words.caveats(result)), _notes(result)]
     for exercise in result.exercises:
-        if _absent(exercise):
+        if is_absent(exercise):
             reasons = dict.fromkeys(task.message for task in exercise.tasks)
             blocks.append([_rule(f"{exercise.id}: {STATUS['missing']}"), *_prose(reasons)])
         else:
             blocks += [_task(exercise, task) for task in exercise.tasks if _needs_words(task)]
     texts = ("\n".join(line.rstrip() for line in block) for block in blocks)
     return "\n\n".join(filter(None, texts)) + "\n"
-
-
-def _absent(exercise: ExerciseResult) -> bool:
-    return exercise.file is None and all(task.status == "missing" for task in exercise.tasks)
 
 
 def _needs_words(task: TaskResult) -> bool:
@@ -40,9 +36,9 @@ def _needs_words(task: TaskResult) -> bool:
 def _table(result: Result) -> Iterator[str]:
     rows = []
     for exercise in result.exercises:
-        source = STATUS["missing"] if _absent(exercise) else one_line(exercise.file or "")
+        source = STATUS["missing"] if is_absent(exercise) else one_line(exercise.file or "")
         rows.append((exercise.id, exercise.score, exercise.max_score, source))
-        if not _absent(exercise):
+        if not is_absent(exercise):
             rows += [(f"  {t.id}", t.score, t.max_score, STATUS[t.status]) for t in exercise.tasks]
     total = "Public checks" if result.public_only else "Total"
     rows.append((total, result.score, result.max_score, ""))

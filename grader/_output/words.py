@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
-from grader._result import Example, GroupResult, Result, Status, TaskResult
+from grader._result import Example, ExerciseResult, GroupResult, Result, Status, TaskResult, total
 
 STATUS: dict[Status, str] = {
     "passed": "passed",
@@ -52,6 +53,15 @@ def caveats(result: Result) -> list[str]:
     if result.public_only:
         found.append("Only the public checks ran. The marks come from hidden tests.")
     return found
+
+
+def is_absent(exercise: ExerciseResult) -> bool:
+    return exercise.file is None and all(task.status == "missing" for task in exercise.tasks)
+
+
+def marked_score(exercise: ExerciseResult, marks: Mapping[str, float]) -> float | None:
+    """The score with manual marks in place of automatic ones."""
+    return total(marks.get(f"{exercise.id}.{task.id}", task.score) for task in exercise.tasks)
 
 
 def explanation(task: TaskResult) -> list[str]:

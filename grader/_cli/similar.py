@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from grader._cli.common import PATH, emit, say
+from grader._cli.report import course_of
+
+
+@click.command("similar")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option(
+    "--top", type=click.IntRange(1, 1000), default=25, metavar="N", help="Pairs. Default: 25."
+)
+@click.option("--out", type=PATH, metavar="FILE", help="The page. Default: DIR/similar.html.")
+def command(folder: Path, top: int, out: Path | None) -> None:
+    """Rank look-alike submissions and show them side by side.
+
+    DIR is the --out folder of `grader batch`. No score changes.
+    """
+    from grader._gradebook.book import Gradebook
+    from grader._output.words import one_line
+    from grader._similar.evidence import find_pairs, render_page
+
+    out = out or folder / "similar.html"
+    with Gradebook.open(folder) as book:
+        course = course_of(book)
+        pairs, names = find_pairs(book, course, top)
+        emit(render_page(book, course, pairs, names), out)
+    rows = [("Score", "Student", "Student", "Most alike in")]
+    for pair in pairs:
+        first, second = map(one_line, pair.students)
+        rows.append((f"{pair.score:.1f}", first, second, pair.matches[0].exercise))
+    a, b, c = (max(len(row[column]) for row in rows) for column in range(3))
+    table = "\n".join(f"{w:>{a}}  {x:{b}}  {y:{c}}  {z}" for w, x, y, z in rows)
+    click.echo(table if pairs else "No two submissions share enough uncommon code to list.")
+    say(f"Side by side: {out}")

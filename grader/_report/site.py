@@ -1,0 +1,59 @@
+"""Writes `index.html` and `staff/` for staff, and `feedback/` for students."""
+
+import base64
+import hashlib
+import re
+from pathlib import Path
+
+from grader._course import templates
+from grader._course.course import Course
+from grader._gradebook.book import Gradebook
+from grader._output import html
+from grader._output.words import printable
+from grader._report.summary import Summary
+
+# Lower case only, since some file systems ignore case. Windows reserves the devices' names.
+_PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}")
+_OURS = b'<meta name="generator" content="mlgrader">'
+
+
+def write_site(book: Gradebook, course: Course, folder: Path) -> Summary:
+    summary = Summary()
+    pages = {folder / "feedback": html.feedback_page, folder / "staff": html.staff_page}
+    for subfolder in pages:
+        subfolder.mkdir(exist_ok=True)
+    for standing in book.students():
+        name = page_name(standing.student)
+        summary.add(standing, name)
+        for subfolder, render in pages.items():
+            (subfolder / name).write_bytes(render(standing, course).encode())
+    for subfolder in pages:
+        _remove_stale(subfolder, {row.page for row in summary.rows})
+    # The page's security policy lets this one script run, and no other.
+    script = printable(templates.render(course.root, "pages/tables.js"))
+    index = html.page(
+        course,
+        "class",
+        summary=summary,
+        unassigned=book.unassigned(),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    (folder / "index.html").write_bytes(index.encode())
+    return summary
+
+
+def page_name(student: str) -> str:
+    """A file name that is this student's alone, is safe in a link, and is the same in every run."""
+    if _PLAIN.fullmatch(student):
+        return f"{student}.html"
+    readable = "-".join(re.findall(r"\w+", student))[:48] or "student"
+    digest = hashlib.sha256(student.encode(errors="surrogatepass")).hexdigest()[:12]
+    return f"{readable}~{digest}.html"
+
+
+def _remove_stale(subfolder: Path, current: set[str]) -> None:
+    """The page of someone who has left the gradebook must not be sent out with the rest."""
+    for path in subfolder.glob("*.html"):
+        if path.name not in current and path.is_file() and _OURS in path.read_bytes()[:1000]:
+            path.unlink()

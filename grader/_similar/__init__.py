@@ -1,0 +1,1 @@
+"""Look-alike submissions: features of code (structure), their pairs (ranking) and the page."""

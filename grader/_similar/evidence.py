@@ -1,0 +1,54 @@
+"""A gradebook's look-alike pairs, and the page that shows them side by side."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader._course.course import Course
+from grader._gradebook.book import Gradebook
+from grader._handout.stubs import render_stub
+from grader._output import html
+from grader._similar.ranking import Corpus, Match, Pair
+from grader._similar.structure import features
+
+CONTEXT = 3  # lines on each side of a shared one
+SHOWN_MATCHES = 4  # exercises for each pair
+SHOWN_LINES = 300
+SHOWN_COLUMNS = 400
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    shared: bool
+
+
+def find_pairs(book: Gradebook, course: Course, top: int) -> tuple[list[Pair], dict[str, str]]:
+    """The strongest pairs, and each student's name."""
+    corpus = Corpus({name: render_stub(course, spec) for name, spec in course.exercises.items()})
+    names = {}
+    for standing in book.students():
+        names[standing.student] = standing.name or ""
+        sources = book.sources(standing.student)
+        corpus.add(standing.student, {exercise: text for exercise, (_, text) in sources.items()})
+    return corpus.rank(top), names
+
+
+def render_page(book: Gradebook, course: Course, pairs: list[Pair], names: dict[str, str]) -> str:
+    def listing(student: str, match: Match) -> tuple[str, list[Line]]:
+        file, text = book.sources(student)[match.exercise]
+        return file, list(_excerpt(text, match))[:SHOWN_LINES]
+
+    return html.page(
+        course, "similar", pairs=pairs, names=names, listing=listing, shown=SHOWN_MATCHES
+    )
+
+
+def _excerpt(source: str, match: Match) -> Iterator[Line]:
+    found = features(source)
+    shared = {line for feature in match.features for line in found.get(feature, ())}
+    near = {line + step for line in shared for step in range(-CONTEXT, CONTEXT + 1)}
+    for number, text in enumerate(re.split(r"\r\n?|\n", source.rstrip()), 1):
+        if number in near:
+            yield Line(number, text[:SHOWN_COLUMNS], number in shared)

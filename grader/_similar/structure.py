@@ -1,0 +1,154 @@
+"""Code as features that no renaming, comment, layout or order of functions changes.
+
+A feature is the hash of a subtree of the syntax tree, or of two statements in a row. An edit
+changes only the features above it, so the rest of a copy still matches.
+"""
+
+import ast
+import builtins
+import warnings
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+SMALLEST = 4  # nodes; everyone writes the subtrees below this size
+
+Features = dict[int, set[int]]  # each with the lines to mark for it
+_Shape = tuple[int, int]  # hash and size
+
+_IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_params"}
+_BUILTINS = frozenset(dir(builtins))
+
+
+def features(source: str) -> Features:
+    tree = _parse(source)
+    walk = _Walk(tree)
+    walk.unordered(tree.body)
+    return dict(walk.found)
+
+
+def _parse(source: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        from grader._kit.program import prepare
+
+        return prepare("submission.py", source).tree
+
+
+@lru_cache(4096)
+def _code(label: str) -> int:
+    # Unlike a string's hash, this and the hash of a tuple of integers are the same in every run.
+    return zlib.crc32(label.encode(errors="replace"))
+
+
+def _is_filler(node: ast.stmt) -> bool:
+    """Statements that can be added or dropped without understanding the code."""
+    match node:
+        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))) | ast.AnnAssign(value=None):
+            return True
+    return isinstance(node, ast.Pass | ast.Import | ast.ImportFrom)
+
+
+class _Walk:
+    def __init__(self, tree: ast.Module) -> None:
+        self.found: Features = defaultdict(set)
+        self.imported: dict[str, str] = {}
+        self.variables: set[str] = set()
+        self.attributes: set[str] = set()
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name):
+                if isinstance(node.ctx, ast.Store):
+                    self.variables.add(node.id)
+            elif isinstance(node, ast.Attribute):
+                if isinstance(node.ctx, ast.Store):
+                    self.attributes.add(node.attr)
+            elif isinstance(node, ast.arg):
+                self.variables.add(node.arg)
+            elif isinstance(node, ast.alias):
+                self.imported[node.asname or node.name] = node.name
+            elif isinstance(node, ast.FunctionDef):
+                self.variables.add(node.name)
+            elif isinstance(node, ast.ClassDef):
+                self.attributes.update(m.name for m in node.body if isinstance(m, ast.FunctionDef))
+
+    def unordered(self, body: Iterable[ast.stmt]) -> _Shape:
+        parts = []
+        for node in body:
+            try:
+                parts += [] if _is_filler(node) else [self.shape(node)]
+            except RecursionError:
+                continue
+        return self.join("definitions", sorted(parts), ())
+
+    def block(self, body: Iterable[ast.stmt]) -> list[_Shape]:
+        nodes = [node for node in body if not _is_filler(node)]
+        shapes = [self.shape(node) for node in nodes]
+        for i in range(1, len(nodes)):
+            self.join("then", shapes[i - 1 : i + 1], (nodes[i - 1].lineno, nodes[i].lineno))
+        return shapes
+
+    def shape(self, node: ast.AST) -> _Shape:
+        match node:
+            case ast.Name(name):
+                if name in self.variables or not (name in self.imported or name in _BUILTINS):
+                    return _code("variable"), 1
+                return _code(self.imported.get(name, name)), 1
+            case ast.Constant(value):
+                number = isinstance(value, int | float) and abs(value) < 1e300
+                return _code(repr(float(value)) if number else type(value).__name__), 1  # type: ignore[arg-type]
+            case ast.Attribute(value, name):
+                if self._is_library(value):  # np.linalg.solve, la.solve and solve are one name
+                    return _code(name), 1
+                label, parts = ".own" if name in self.attributes else name, [self.shape(value)]
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                label, parts = "Assign", [self.shape(target), self.shape(value)]
+            case ast.AugAssign(target, op, value):
+                operation = ast.copy_location(ast.BinOp(target, op, value), node)
+                label, parts = "Assign", [self.shape(target), self.shape(operation)]
+            case ast.BinOp(left, op, right):
+                label, parts = type(op).__name__, [self.shape(left), self.shape(right)]
+                if isinstance(op, ast.Add | ast.Mult):
+                    parts.sort()
+            case ast.ClassDef():
+                return self.unordered(node.body)
+            case ast.FunctionDef():
+                label, parts = "def", self.block(node.body)
+            case _:
+                label, parts = type(node).__name__, self._children(node)
+        return self.join(label, parts, _lines(node))
+
+    def join(self, label: str, parts: list[_Shape], lines: Iterable[int]) -> _Shape:
+        code, size = hash((_code(label), *parts)), 1 + sum([size for _, size in parts])
+        if size >= SMALLEST:
+            self.found[code].update(lines)
+        return code, size
+
+    def _children(self, node: ast.AST) -> list[_Shape]:
+        parts = []
+        for field, value in ast.iter_fields(node):
+            if field in _IGNORED_FIELDS:
+                continue
+            if isinstance(value, ast.AST):
+                parts.append(self.shape(value))
+            elif isinstance(value, list) and value and isinstance(value[0], ast.stmt):
+                parts += self.block(value)
+            elif isinstance(value, list):
+                parts += [self.shape(item) for item in value if isinstance(item, ast.AST)]
+        return parts
+
+    def _is_library(self, node: ast.expr) -> bool:
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        return isinstance(node, ast.Name) and node.id in self.imported
+
+
+def _lines(node: ast.AST) -> range:
+    """A block's own line only: those inside it have features of their own."""
+    if not isinstance(node, ast.stmt | ast.expr):
+        return range(0)
+    last = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
+    return range(node.lineno, last + 1)
