@@ -123,21 +123,26 @@ def test_a_students_text_is_no_workflow_command():
     assert "##[" not in output
 
 
+def json_text(data):
+    """Every string as a reader gets it, with JSON's escapes undone."""
+    document = json.loads(data)
+    return "".join(str(v) for part in (document, *document["tests"]) for v in part.values())
+
+
 @pytest.mark.parametrize(
     ("module", "parse", "limit"),
     [
-        (junit, JUnitXml.fromstring, 30_000_000),
+        (junit, lambda data: JUnitXml.fromstring(data).tostring().decode(), 30_000_000),
         (markdown, bytes.decode, 1 << 20),
-        (gradescope, json.loads, 1_000_000),
-        (prairielearn, json.loads, 1_000_000),
+        (gradescope, json_text, 1_000_000),
+        (prairielearn, json_text, 1_000_000),
     ],
 )
 def test_megabytes_of_junk_stay_well_formed_and_within_the_limit(module, parse, limit):
-    data = module.render(hostile((HOSTILE + "\U0001f600" * 500) * 2000, count=46), None).encode()
-    parse(data)
+    data = module.render(hostile((HOSTILE + '"<' * 500) * 2000, count=46), None).encode()
     assert len(data) <= limit
     assert b"t45" in data
-    assert not re.search(rb"[\x00-\x08\x0b-\x1f]|(?<!\\)\\u(00[01]|d8)", data)
+    assert not re.search("[\x00-\x08\x0b-\x1f\ud800\uffff]", parse(data))
 
 
 def test_a_report_that_cannot_fit_is_refused():

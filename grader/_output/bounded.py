@@ -25,7 +25,7 @@ def fit(build: Callable[[int], str], limit: int) -> str:
 
 def clip(text: object, width: int) -> str:
     """Keeps both ends, since a traceback's cause is its last line."""
-    return _shorten(words.printable(_shorten(str(text), 2 * width)).translate(_NOT_IN_XML), width)
+    return _shorten(words.printable(_shorten(str(text), width)).translate(_NOT_IN_XML), width)
 
 
 def _shorten(text: str, width: int) -> str:
