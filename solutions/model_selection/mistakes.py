@@ -191,7 +191,7 @@ def scored_on_the_rest(Phi, y, k, fit):
 
 @mistake(
     "cross_validate",
-    "The weights came from least squares. `fit` may be another method, and it is the one to assess.",
+    "The weights came from least squares. The method to assess is `fit`, which may differ.",
 )
 def ignores_fit(Phi, y, k, fit):
     return cross_validate(Phi, y, k, lambda Phi, y: np.linalg.pinv(Phi) @ y)

@@ -77,7 +77,7 @@ def quadratic_without_constant(X):
 
 @mistake(
     "quadratic_features",
-    "Each feature is followed by its own square. Here all the features come first, then the squares.",
+    "Each feature is followed by its own square. Here the features come first, then the squares.",
 )
 def squares_interleaved(X):
     return np.column_stack([np.ones(len(X)), *(x**power for x in X.T for power in (1, 2))])
@@ -126,7 +126,7 @@ def degree_too_low(x, y, degree):
 
 @mistake(
     "fit_polynomial",
-    "The fit has no constant term, so the curve is forced through the origin. Which column is lost?",
+    "The fit has no constant term, so the curve must meet the origin. Which column is lost?",
 )
 def fit_without_constant(x, y, degree):
     return np.linalg.pinv(polynomial_features(x, degree)[:, 1:]) @ y
@@ -142,7 +142,7 @@ def returns_predictions(x, y, degree):
 
 @mistake(
     "predict_polynomial",
-    "w[0] was taken for the highest power's weight, as np.polyval does. Here it is the constant term.",
+    "w[0] was taken for the highest power's weight, as np.polyval does. Here it is the constant.",
 )
 def evaluated_descending(x, w):
     return np.polyval(w, x)

@@ -67,7 +67,7 @@ def lasso_penalty(Phi, y, w, lam):
 
 @mistake(
     "ridge_loss",
-    "The first weight was left out of the penalty. Some texts spare the bias; this course does not.",
+    "The first weight was left out of the penalty. Some texts spare the bias; we do not.",
 )
 def loss_spares_bias(Phi, y, w, lam):
     return _sse(Phi, y, w) + lam * w[1:] @ w[1:]
@@ -132,7 +132,7 @@ def errors_flipped(Phi, y, w, lam):
 
 @mistake(
     "ridge_gradient",
-    "The first entry lacks the penalty's part. Some texts spare the bias; this course does not.",
+    "The first entry lacks the penalty's part. Some texts spare the bias; we do not.",
 )
 def gradient_spares_bias(Phi, y, w, lam):
     return _slope(Phi, y, w) + 2 * lam * np.r_[0, w[1:]]
@@ -208,7 +208,7 @@ def penalty_subtracted(Phi, y, lam):
 
 @mistake(
     "ridge_fit",
-    "These are the weights for λ = 0.1, whatever `lam` is. Is a value left over from an experiment?",
+    "These are the weights for λ = 0.1, whatever `lam` is. Is a value left over from a trial?",
 )
 def fixed_lambda(Phi, y, lam):
     return _fit(Phi, y, 0.1)
@@ -216,7 +216,7 @@ def fixed_lambda(Phi, y, lam):
 
 @mistake(
     "ridge_fit",
-    "These are the least-squares weights: λ had no effect. Where does the penalty enter the system?",
+    "These are the least-squares weights: λ had no effect. Where does it enter the system?",
 )
 def no_penalty(Phi, y, lam):
     return np.linalg.lstsq(Phi, y, rcond=None)[0]

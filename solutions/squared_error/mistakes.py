@@ -18,7 +18,7 @@ def column_of_zeros(X):
 
 @mistake(
     "add_bias",
-    "A row of ones was added, which is a new example. The bias is a new feature: which axis is that?",
+    "A row of ones was added, which is a new example. The bias is a feature: which axis is that?",
 )
 def row_of_ones(X):
     return np.vstack([np.ones(X.shape[1]), X])
@@ -158,7 +158,7 @@ def gradient_of_mse(Phi, y, w):
 
 @mistake(
     "sse_gradient",
-    "The gradient is half its size. What factor does differentiating a square bring? No ½ cancels it.",
+    "The gradient is half its size. Which factor does the square bring? No ½ cancels it.",
 )
 def lost_factor_two(Phi, y, w):
     return Phi.T @ (Phi @ w - y)
