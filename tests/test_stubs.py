@@ -7,6 +7,10 @@ import runpy
 import pytest
 from support import grader, write
 
+from grader._course.course import load_course
+from grader._handout.stubs import render_stub
+from grader._kit.numbers import draw_numbers
+
 SPEC = """
     format: 1
     id: lines
@@ -91,33 +95,42 @@ def test_a_stub_states_the_spec_and_solves_nothing(course):
             module[name](*args)
 
 
-def test_solved_files_work_except_by_hand(course):
-    path, done = handout(course, "--solved")
+def test_solved_files_work(course):
+    path, _ = handout(course, "--solved")
     module = runpy.run_path(path)
     assert module["scale"]([3]) == (6, 1)
     assert module["Shift"](2).apply(1) == 3
     assert "shape (n,)" in module["scale"].__doc__
     assert "# Lists are welcome." in path.read_text()
     assert "For staff" not in path.read_text()
-    assert "lines.paper" in done.stderr
-    with pytest.raises(NotImplementedError):
-        module["paper"]()
+    a = draw_numbers(module["STUDENT_ID"], "paper", {"a": [1, 2]})["a"]
+    assert module["paper"]() == 2 * a
 
 
 @pytest.mark.parametrize("text", ['"""; x = 1; """', "\\N \\", '\\""" \0 λ"', "{{ 1 + 1 }}"])
 def test_spec_text_stays_text(course, text):
     spec = SPEC.replace("title: Lines", f"title: {json.dumps(text)}")
-    path, _ = handout(write(course, {"exercises/lines.yaml": spec}))
-    assert ast.get_docstring(ast.parse(path.read_bytes())).split("\n")[0] == text
+    loaded = load_course(write(course, {"exercises/lines.yaml": spec}))
+    stub = render_stub(loaded, loaded.exercises["lines"])
+    assert ast.get_docstring(ast.parse(stub)).split("\n")[0] == text
 
 
-def test_work_is_never_overwritten(course):
+def test_a_second_run_refreshes_all_but_what_was_changed(course):
+    path, _ = handout(course, "--solved")
+    write(course, {"exercises/lines.yaml": SPEC.replace("title: Lines", "title: Slopes")})
     handout(course)
-    path, _ = handout(course)
-    path.write_text("mine")
-    _, done = handout(course, status=2)
-    assert str(path) in done.stderr
+    assert "Lists are welcome" not in path.read_text()
+    assert "Slopes" in path.with_suffix(".html").read_text()
+    write(path.parent, {"lines.py": "mine", "_checks/calling.py": "damaged"})
+    assert f"Kept {path}" in handout(course)[1].stderr
     assert path.read_text() == "mine"
+    assert "damaged" not in (path.parent / "_checks/calling.py").read_text()
+
+
+def test_files_from_elsewhere_stop_the_handout(course):
+    out = write(course.parent / "out", {"README.md": "mine"})
+    assert str(out / "README.md") in handout(course, status=2)[1].stderr
+    assert [path.name for path in out.iterdir()] == ["README.md"]
 
 
 def test_an_unknown_exercise_and_a_broken_reference_are_named(course):

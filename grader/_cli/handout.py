@@ -9,26 +9,31 @@ from grader._cli.common import PATH, course_root, open_course, say, selection_op
 
 @click.command("handout")
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder to write to.")
+@click.option("--notebook", is_flag=True, help="Write one self-contained notebook per exercise.")
 @click.option("--solved", is_flag=True, help="Fill the files in with the model solutions.")
 @selection_options
 def command(
-    out: Path, solved: bool, exercise_ids: tuple[str, ...], assignments: tuple[str, ...]
+    out: Path,
+    notebook: bool,
+    solved: bool,
+    exercise_ids: tuple[str, ...],
+    assignments: tuple[str, ...],
 ) -> None:
-    """Write the files that students fill in.
+    """Write the stubs, statements and public checks that students get.
 
-    Each exercise becomes DIR/<id>.py. If one exists and differs, nothing is written.
+    Each exercise becomes DIR/<id>.py and DIR/<id>.html, or DIR/<id>.ipynb. A second run refreshes
+    the handout, and keeps every file that somebody has changed.
     """
-    from grader._handout.stubs import render_stub, write_files
+    from grader._handout.files import handout_files
+    from grader._handout.writing import write_files
 
     course = open_course(course_root())
     exercises = course.select(exercise_ids, assignments)
-    files = {f"{ex.id}.py": render_stub(course, ex, solved=solved) for ex in exercises}
-    write_files(out, files)
-    for name in files:
-        click.echo(out / name)
-    by_hand = [f"{ex.id}.{task.id}" for ex in exercises for task in ex.tasks if task.by_hand]
-    if solved and by_hand:
-        say(f"Left as stubs, since their answers depend on STUDENT_ID: {', '.join(by_hand)}.")
+    kept = write_files(out, handout_files(course, exercises, solved, notebook))
+    for exercise in exercises:
+        click.echo(out / f"{exercise.id}.{'ipynb' if notebook else 'py'}")
+    for name in kept:
+        say(f"Kept {out / name}, which has been changed. For a fresh one, move it away.")
     used = [f"{ex.id}.py" for ex in course.with_used(exercises)]
-    if absent := [name for name in used if not (out / name).exists()]:
+    if not notebook and (absent := [name for name in used if not (out / name).exists()]):
         say(f"These exercises build on files that are not in {out}: {', '.join(absent)}.")

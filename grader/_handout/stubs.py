@@ -1,6 +1,7 @@
 """The student's file for an exercise: empty, or filled in from the reference."""
 
 import ast
+import pprint
 import re
 import sys
 import textwrap
@@ -9,12 +10,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from grader._course.course import Course
 from grader._course.spec import Exercise, Method, Task, Value
 from grader._course.templates import render
 from grader._errors import InputError
 from grader._handout import text
+from grader._judge.modules import Solutions
+from grader._kit.numbers import draw_numbers
+
+SOLVED_ID = "example"
 
 _IMPORTS = {
     "Callable[": "from collections.abc import Callable",
@@ -46,7 +54,8 @@ def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> 
     if solved:
         reference = _Reference(course.solutions / exercise.id / "reference.py")
         imports += reference.imports
-        parts = reference.fill(stubs, reference.code, depth=0)
+        answered = [_answer(course, exercise, stub) for stub in stubs]
+        parts = reference.fill(answered, reference.code, depth=0)
     imports = sorted(dict.fromkeys(imports), key=lambda line: (line.startswith("from"), line))
     used = dict.fromkeys(name.rpartition(".")[::2] for t in exercise.tasks for name in t.uses)
     return render(
@@ -54,6 +63,7 @@ def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> 
         "stub.py.j2",
         exercise=exercise,
         solved=solved,
+        student_id=SOLVED_ID if solved else "",
         libraries=course.settings.libraries,
         imports=[[line for line in imports if _section(line) == rank] for rank in range(3)],
         borrowed=[(owner, name) for owner, name in used if owner not in ("", exercise.id)],
@@ -65,23 +75,37 @@ def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> 
     )
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    """Writes all of the files, or none if that would overwrite something different."""
-    paths = {folder / name: content.encode() for name, content in files.items()}
-    differing = [
-        str(path)
-        for path, content in paths.items()
-        if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") != content
-    ]
-    if differing:
-        advice = "Nothing was written. Move these files away, or choose another --out."
-        raise InputError(
-            "\n  ".join([f"Existing files differ from the handout. {advice}", *differing])
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, content in paths.items():
-        if not path.exists():
-            path.write_bytes(content)
+def _answer(course: Course, exercise: Exercise, stub: Definition) -> Definition:
+    """A by-hand task with one student's answer written out, as if from paper."""
+    if not (by_hand := stub.task and stub.task.by_hand):
+        return stub
+    solutions = Solutions(course.solutions)
+    try:
+        numbers = draw_numbers(SOLVED_ID, stub.name, by_hand.numbers, by_hand.where)
+        answer = getattr(solutions.load(exercise.id, "reference"), stub.name)(**numbers)
+    except Exception as error:
+        raise InputError(f"{stub.name} cannot be solved: {solutions.blame(error)}") from None
+    drawn = ", ".join(f"{name} = {number}" for name, number in numbers.items())
+    literal = pprint.pformat(_literal(answer), width=88, sort_dicts=False)
+    body = f"# For {drawn}.\nreturn " + literal.replace("\n", "\n" + " " * len("return "))
+    return replace(stub, body=textwrap.indent(body, text.INDENT))
+
+
+class _Set(list[Any]):
+    def __repr__(self) -> str:
+        """In one order, where a set's own differs from run to run."""
+        return f"{{{', '.join(sorted(map(repr, self)))}}}" if self else "set()"
+
+
+def _literal(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {_literal(key): _literal(item) for key, item in value.items()}
+    for kind, container in ((tuple, tuple), (list, list), ((set, frozenset), _Set)):
+        if isinstance(value, kind):
+            return container(map(_literal, value))
+    return value
 
 
 def _define(task: Task) -> Definition:
