@@ -22,7 +22,7 @@ from grader._kit.cases import pack, unpack
 from grader._result import TaskResult
 
 CACHED_DRAWINGS = 256  # for each task
-_STYLE = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "grader"}
+_STYLE: Any = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "grader"}
 _log = logging.getLogger(__name__)
 
 
@@ -47,7 +47,8 @@ class _Easel:
 
     def pictures(self, packed: Any) -> Pictures:
         student = None
-        if isinstance(packed, str) and len(packed) <= self.size_limit:
+        # The first line lists formulas, which unpacking would evaluate. An answer has none.
+        if isinstance(packed, str) and packed.startswith("[]\n") and len(packed) <= self.size_limit:
             try:
                 key = pack(_conform(unpack(packed), self.expected))
             except Exception:  # the submission chose this value, so it can fail in any way
@@ -108,7 +109,7 @@ def _set_up(course: Course, exercise_id: str) -> dict[str, _Easel]:
 
 
 def _conform(answer: Any, model: Any) -> Any:
-    """The answer in the types of the right one, without rounding noise. Raises if it is unlike it."""
+    """The answer in the right one's types, without rounding noise. Raises if it is unlike it."""
     if isinstance(model, np.ndarray | np.generic | int | float):
         numbers = _numbers(answer, np.asarray(model))
         return numbers if isinstance(model, np.ndarray) else numbers.item()

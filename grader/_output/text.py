@@ -15,7 +15,7 @@ WIDTH = 88
 
 
 def render(result: Result, course: Course) -> str:
-    blocks = [_table(result), _prose(words.caveats(result)), _notes(result)]
+    blocks: list[Iterable[str]] = [_table(result), _prose(words.caveats(result)), _notes(result)]
     for exercise in result.exercises:
         if is_absent(exercise):
             reasons = dict.fromkeys(task.message for task in exercise.tasks)
