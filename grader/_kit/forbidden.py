@@ -14,6 +14,7 @@ from .program import Program
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 _KNOWN = {"numpy": np, "numpy.linalg": np.linalg, "math": math}
 _MAX_ALIASES = 20  # how many renamings of one name are followed
 
@@ -56,37 +57,44 @@ def breach(
     return None
 
 
+def _is_experiment(node: ast.stmt, first: ast.stmt) -> bool:
+    """`mse = np.mean(...)` below `def mse` tries something out, and is no part of the task."""
+    if not (isinstance(first, statements.DEFINITIONS) and isinstance(node, _ASSIGNMENTS)):
+        return False
+    match node.value:
+        case ast.Call(ast.Name(wrapper) | ast.Attribute(attr=wrapper)):
+            return wrapper not in ("partial", "vectorize", "getattr", "staticmethod")
+    return not isinstance(node.value, ast.Name | ast.Attribute | ast.Lambda)
+
+
 class _Reader:
     def __init__(self, programs: Mapping[str, Program]) -> None:
         self._programs = programs
         self._globals: dict[str, _Scope] = {}
         self._sources: dict[tuple[str, str], list[ast.stmt]] = defaultdict(list)
+        self._read: set[ast.AST] = set()
         for module, program in programs.items():
-            body = [node for node in program.tree.body if not statements.is_main_guard(node)]
-            scope = self._globals[module] = _Scope()
-            for node in body:
-                bound = statements.bound(node)
-                for name in bound:
-                    if isinstance(node, statements.DEFINITIONS):  # it replaces all before it
-                        self._sources[module, name].clear()
-                        scope.names.pop(name, None)
-                    elif self._is_result(module, name, node):
-                        continue
-                    self._sources[module, name].append(node)
-                    scope.names.setdefault(name, set()).add(f"{module}:{name}")
-                for name in statements.changed(node):
-                    if not any(
-                        isinstance(n, statements.IMPORTS) for n in self._sources[module, name]
-                    ):
-                        self._sources[module, name].append(node)
-                self._bind_aliases([node], scope)
+            self._globals[module] = _Scope()
+            for top in program.tree.body:
+                if not statements.is_main_guard(top):
+                    self._index(module, top)
 
-    def _is_result(self, module: str, name: str, node: ast.stmt) -> bool:
-        """`f = np.linalg.lstsq(...)[0]` after `def f` is a trial at the top level, not a new f."""
-        earlier = self._sources[module, name]
-        value = getattr(node, "value", None)
-        was_defined = bool(earlier) and isinstance(earlier[0], statements.DEFINITIONS)
-        return was_defined and isinstance(value, ast.Subscript | ast.BinOp)
+    def _index(self, module: str, top: ast.stmt) -> None:
+        scope = self._globals[module]
+        if isinstance(top, statements.DEFINITIONS):  # it replaces all before it
+            self._sources[module, top.name].clear()
+            scope.names.pop(top.name, None)
+        for node in statements.nested([top]):
+            if not isinstance(node, (*statements.DEFINITIONS, *statements.IMPORTS, *_ASSIGNMENTS)):
+                continue
+            for name in statements.bound(node) | statements.changed(node):
+                sources = self._sources[module, name]
+                if sources and _is_experiment(node, sources[0]):
+                    break
+                sources.append(node)
+                scope.names.setdefault(name, set()).add(f"{module}:{name}")
+            else:
+                self._bind_aliases([node], scope)
 
     def own(self, dotted: str) -> tuple[str, str] | None:
         """The module and the top-level name, if this is the student's own code."""
@@ -103,10 +111,15 @@ class _Reader:
         pending: list[tuple[ast.AST, _Scope]] = [(node, scope) for node in sources]
         while pending:
             node, scope = pending.pop()
+            if node in self._read:
+                continue
+            self._read.add(node)
             if isinstance(node, ast.expr) and (found := self._resolve(node, scope)):
                 yield from ((node.lineno, dotted) for dotted in self._expand(found))
                 if not isinstance(node, ast.Call):
                     continue
+            while isinstance(node, ast.Attribute) and isinstance(node.value, ast.Attribute):
+                node = node.value
             inner = self._inner(node, scope)
             for part, value in ast.iter_fields(node):
                 outside = part in ("args", "decorator_list")  # defaults see the outer names
@@ -137,7 +150,10 @@ class _Reader:
             elif isinstance(node, ast.ImportFrom):
                 prefix = f"{node.module}." if node.module else ""
                 pairs = [(a.asname or a.name, {prefix + a.name}) for a in node.names]
-                scope.stars += [node.module or "" for a in node.names if a.name == "*"]
+                if node.names[0].name == "*":
+                    scope.stars = [*dict.fromkeys([*scope.stars, node.module or ""])][
+                        -_MAX_ALIASES:
+                    ]
             elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
                 pairs = [(node.targets[0].id, self._resolve(node.value, scope))]
             for name, dotted in pairs:
@@ -172,7 +188,7 @@ class _Reader:
             return scope.names[name]
         # A star import supplies it. Which one? Where that is in doubt, the student has the benefit.
         unknown = []
-        for star in reversed(dict.fromkeys(scope.stars)):
+        for star in reversed(scope.stars):
             if star in self._programs:
                 if name in self._globals.get(star, scope).names:
                     return {f"{star}.{name}"}

@@ -9,10 +9,10 @@ import numpy as np
 
 PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython"})
 DEBUGGERS = frozenset({"pdb", "ipdb"})
-_PYPLOT = """annotate axhline axis axvline bar clf close cm colorbar contour contourf errorbar figure
-    fill_between gca gcf grid hist imshow legend loglog pause plot quiver rcParams savefig scatter
-    semilogx semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xscale
-    xticks ylabel ylim yscale yticks"""
+_PYPLOT = """annotate axhline axis axvline bar clf close cm colorbar contour contourf errorbar
+    figure fill_between gca gcf grid hist imshow legend loglog pause plot quiver rcParams savefig
+    scatter semilogx semilogy show subplot subplots suptitle text tight_layout title xlabel xlim
+    xscale xticks ylabel ylim yscale yticks"""
 
 
 class Inert:

@@ -1,4 +1,4 @@
-"""What a statement binds, changes and imports. Expressions are not walked: that is the slow part."""
+"""What a statement binds, changes and imports. Expressions are not walked: that is slow."""
 
 import ast
 from collections.abc import Iterable, Iterator

@@ -5,7 +5,7 @@ import marshal
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from types import CodeType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class Step(NamedTuple):
@@ -19,7 +19,7 @@ class Step(NamedTuple):
     imports: Sequence[str] = ()
 
     def pack(self) -> bytes:
-        return marshal.dumps(tuple(self))
+        return marshal.dumps(tuple[Any, ...](self))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Step":

@@ -81,8 +81,9 @@ def _recover(text: str, line: int, parsed: Parsed) -> None:
 
 def _attempt(text: str, start: int, stop: int, line: int, parsed: Parsed) -> int:
     """Parses the top-level statement at `start`, and returns where the next one begins."""
-    end, parts, notes, decorating = start, [], [], False
-    offset = line
+    parts: list[str] = []
+    notes: list[tuple[int, str]] = []
+    end, offset, decorating = start, line, False
     for source, is_magic in _logical_lines(text, start, stop):
         python = magics.as_python(source) if is_magic else source
         if _STATEMENT.match(python):

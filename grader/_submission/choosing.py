@@ -6,18 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
-from grader._course.course import Course
 from grader._course.spec import Exercise
 from grader._kit import statements
 from grader._kit.program import Program
-from grader._submission.files import Submission
-from grader._submission.notebooks import Unreadable
-from grader._submission.sources import Source, read_source
+from grader._submission.sources import Shelf
 
-MAX_CODE_FILES = 40  # read for one exercise
-
-# Browsers and Notepad add the second suffix.
-_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
 _DOCUMENTS = {"pdf": "a PDF", "doc": "a Word file", "docx": "a Word file", "rtf": "rich text"}
 _DOCUMENTS |= dict.fromkeys(["odt", "pages", "txt"], "a text document")
 _DOCUMENTS |= dict.fromkeys(["rar", "7z", "tar", "gz", "tgz"], "an archive other than a zip")
@@ -28,38 +21,6 @@ class Choice:
     file: str | None = None
     notes: list[str] = field(default_factory=list)
     problem: str | None = None
-
-
-class Shelf:
-    """A submission's code files. Each is read when it is first needed, and only once."""
-
-    def __init__(self, submission: Submission, course: Course) -> None:
-        self.submission, self.course = submission, course
-        self.tolerant = course.settings.tolerant
-        self.unreadable = dict(submission.refused)
-        self._sources: dict[str, Source] = {}
-        self.names = _without_course_files([*submission.files, *submission.refused])
-        self.code = [name for name in self.names if _CODE.search(name)]
-
-    def source(self, name: str) -> Source | None:
-        if name not in self._sources and name not in self.unreadable:
-            try:
-                if len(self._sources) >= MAX_CODE_FILES:
-                    raise Unreadable(
-                        f"more than {MAX_CODE_FILES} code files had to be read. "
-                        "Hand in only the exercise files"
-                    )
-                self._sources[name] = read_source(name, self.submission.files[name], self.tolerant)
-            except Unreadable as error:
-                self.unreadable[name] = str(error)
-        return self._sources.get(name)
-
-    def complaint(self, name: str) -> str:
-        return f"{name} cannot be read: {self.unreadable[name]}."
-
-
-def stem(name: str) -> str:
-    return _CODE.sub("", basename(name))
 
 
 def choose(shelf: Shelf, exercise: Exercise) -> Choice:
@@ -100,16 +61,12 @@ def _settle(
     names = [name for name in worked if not any(_lies_below(name, other) for other in worked)]
     names.sort(key=lambda name: (not name.endswith(".py"), len(name), name))
     if len(names) > 1 and len({_essence(worked[name]) for name in names}) > 1:
-        return Choice(
-            problem=f"{', '.join(names[:-1][:5])} and {names[-1]} could each be the answer, and they "
-            f"differ. Hand in only one of them, as {exercise.id}.py or {exercise.id}.ipynb."
-        )
+        listed = f"{', '.join(names[:-1][:5])} and {names[-1]}"
+        advice = f"Hand in only one of them, as {exercise.id}.py or {exercise.id}.ipynb."
+        return Choice(problem=f"{listed} could each be the answer, and they differ. {advice}")
     file = names[0]
-    notes = (
-        []
-        if _unzipped(file) in (f"{exercise.id}.py", f"{exercise.id}.ipynb")
-        else [f"{file} was graded as {exercise.id}.py."]
-    )
+    as_asked = _unzipped(file) in (f"{exercise.id}.py", f"{exercise.id}.ipynb")
+    notes = [] if as_asked else [f"{file} was graded as {exercise.id}.py."]
     tasks = {task.id for task in exercise.tasks}
     for name in list(dict.fromkeys([*worked, *rivals]))[:10]:
         if name in shelf.unreadable:
@@ -121,10 +78,9 @@ def _settle(
 
 def _is_worked(program: Program, tasks: set[str], exact: bool) -> bool:
     if exact:  # under the right name, importing the tasks from another file will do
-        hidden = any("*" in statements.bound(node) for node in program.tree.body)
-        return bool(
-            tasks & {*program.worked, *program.broken} or (hidden and not tasks & program.defines)
-        )
+        if tasks & {*program.defines, *program.broken}:
+            return bool(tasks & {*program.worked, *program.broken})
+        return any("*" in statements.bound(node) for node in program.tree.body)
     own = (node for node in program.tree.body if not isinstance(node, statements.IMPORTS))
     defined = program.worked & {name for node in own for name in statements.bound(node)}
     return bool(tasks & {*defined, *program.broken})
@@ -153,17 +109,11 @@ def _essence(program: Program) -> tuple[str, ...]:
 
 def _owners(name: str, exercise_ids: Collection[str]) -> list[str]:
     """The exercises that a file is named after: svm_dual_AB.py is svm_dual's, and not svm's."""
-    letters = _letters(basename(name))
-    found = {id_: _letters(id_) for id_ in exercise_ids if _letters(id_) in letters}
-    return [
-        id_
-        for id_, own in found.items()
-        if not any(own != other and own in other for other in found.values())
-    ]
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+    lower = basename(name).lower()
+    # It must start a word, or Aldridge's files would all be the exercise ridge's.
+    patterns = {id_: "(?<![a-z])" + id_.lower().replace("_", r"[\W_]?") for id_ in exercise_ids}
+    found = [id_ for id_, pattern in patterns.items() if re.search(pattern, lower)]
+    return [id_ for id_ in found if not any(id_ != other and id_ in other for other in found)]
 
 
 def _documents(shelf: Shelf, exercise: Exercise) -> list[str]:
@@ -173,18 +123,6 @@ def _documents(shelf: Shelf, exercise: Exercise) -> list[str]:
         if kind and name not in shelf.code and (not shelf.code or _owners(name, [exercise.id])):
             found.append(f"{name} is {kind} and cannot be run. Hand in the .py or .ipynb file.")
     return found
-
-
-def _without_course_files(names: list[str]) -> list[str]:
-    """A clone of a course holds references and plots under the tasks' names. They are no answer."""
-    references = (re.fullmatch(r"((?:.*/)?)solutions/[^/]+/reference\.py", name) for name in names)
-    roots = {match[1] for match in references if match}
-    folders = tuple(f"{root}solutions/" for root in roots)
-    return sorted(
-        name
-        for name in names
-        if not dirname(name).startswith(folders) and "/exercises/plots/" not in f"/{name}"
-    )
 
 
 def _unzipped(name: str) -> str:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from grader._errors import InputError
 
@@ -50,6 +50,8 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)  # a file's name, and why it was not read
     problem: str | None = None  # why nothing at all can be graded
+    # Several exercises may look at one file. It is parsed once.
+    parsed: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def digest(self) -> str:
         hashes = {name: hashlib.sha256(data).digest() for name, data in self.files.items()}

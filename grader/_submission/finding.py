@@ -1,6 +1,7 @@
 """An exercise's answer in a submission, with the modules it imports and the data it names."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from posixpath import basename, commonpath, dirname
 
@@ -9,9 +10,9 @@ from grader._course.spec import Exercise
 from grader._kit.program import Program
 from grader._kit.statements import imported
 from grader._result import Location, Note
-from grader._submission.choosing import Shelf, choose, stem
+from grader._submission.choosing import choose
 from grader._submission.files import Submission
-from grader._submission.sources import Source
+from grader._submission.sources import Shelf, Source, stem
 
 MAX_NOTES = 50
 MAX_IMPORTS = 500
@@ -100,19 +101,19 @@ def _sibling(found: Found, shelf: Shelf, module: str, folder: str) -> str | None
 
 
 def _data(found: Found, shelf: Shelf, folder: str) -> dict[str, bytes]:
-    """Names are relative to the answer's folder. A file from outside it is put beside the answer."""
-    others = shelf.submission.files.keys() - shelf.code
-    texts = [source.program.text for source in found._sources.values()]
+    """Relative to the answer's folder. A file from outside it is put beside the answer."""
+    others = (shelf.submission.files.keys() & shelf.names) - set(shelf.code)
+    text = "\n".join(source.program.text for source in found._sources.values())
     prefix = f"{folder}/".lstrip("/")
     data: dict[str, bytes] = {}
-    for name in sorted(
-        others.intersection(shelf.names), key=lambda n: (not n.startswith(prefix), n)
-    ):
+    for name in sorted(others, key=lambda name: (not name.startswith(prefix), name)):
         relative = name.removeprefix(prefix) if name.startswith(prefix) else basename(name)
-        if len(relative.encode()) < 250 and any(basename(name) in text for text in texts):
-            # A zip can hold both a and a/b, which no folder can.
-            if not any(
-                f"{relative}/".startswith(f"{n}/") or n.startswith(f"{relative}/") for n in data
-            ):
-                data[relative] = shelf.submission.files[name]
+        if basename(name) in text and _can_be_written(relative, data):
+            data[relative] = shelf.submission.files[name]
     return data
+
+
+def _can_be_written(name: str, taken: Iterable[str]) -> bool:
+    """A zip can hold very long names, and both a and a/b. No folder can."""
+    clashes = (f"{name}/".startswith(f"{t}/") or t.startswith(f"{name}/") for t in taken)
+    return len(name.encode()) < 250 and not any(clashes)

@@ -6,11 +6,20 @@ import re
 import tokenize
 from bisect import bisect_right
 from dataclasses import dataclass
+from posixpath import basename, dirname
 
+from grader._course.course import Course
 from grader._kit.program import Program, prepare, too_long
 from grader._result import Location
+from grader._submission import trial
+from grader._submission.files import Submission
 from grader._submission.notebooks import Code, Unreadable, read_notebook
 
+MAX_CODE_FILES = 40  # read for one exercise
+RISKY_FILE = 8  # how many of them a file counts as if it needs a trial
+
+# Browsers and Notepad add the second suffix.
+_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a Word file or a zip",
@@ -36,15 +45,74 @@ class Source:
         return Location(file=self.program.filename, line=line - first + 1, cell=self.cells[first])
 
 
-def read_source(name: str, data: bytes, tolerant: bool) -> Source:
-    """Raises Unreadable."""
-    code = read_code(name, data)
+class Shelf:
+    """A submission's code files, read as one exercise needs them and within a limit."""
+
+    def __init__(self, submission: Submission, course: Course) -> None:
+        self.submission, self.course = submission, course
+        self.tolerant = course.settings.tolerant
+        self.unreadable = dict(submission.refused)
+        self.names = _without_course_files([*submission.files, *submission.refused])
+        self.code = [name for name in self.names if _CODE.search(name)]
+        self._sources: dict[str, Source] = {}
+        self._effort = 0
+
+    def source(self, name: str) -> Source | None:
+        """None if it cannot be read; `complaint` then says why."""
+        if name not in self._sources and name not in self.unreadable:
+            outcome = self._read(name)
+            if isinstance(outcome, str):
+                self.unreadable[name] = outcome
+            else:
+                self._sources[name] = outcome
+        return self._sources.get(name)
+
+    def complaint(self, name: str) -> str:
+        return f"{name} cannot be read: {self.unreadable[name]}."
+
+    def _read(self, name: str) -> Source | str:
+        if self._effort >= MAX_CODE_FILES:
+            return "too many other code files had to be read. Hand in only the exercise files"
+        key = (name, self.submission.files[name], self.tolerant)
+        if key not in self.submission.parsed:
+            self.submission.parsed[key] = _read_source(*key)
+        known: tuple[Source | str, int] = self.submission.parsed[key]
+        outcome, effort = known
+        self._effort += effort
+        return outcome
+
+
+def stem(name: str) -> str:
+    return _CODE.sub("", basename(name))
+
+
+def _without_course_files(names: list[str]) -> list[str]:
+    """A clone of a course holds references and plots under the tasks' names. They are no answer."""
+    references = (re.fullmatch(r"((?:.*/)?solutions/)[^/]+/reference\.py", name) for name in names)
+    folders = tuple({match[1] for match in references if match})
+    return sorted(
+        name
+        for name in names
+        if not dirname(name).startswith(folders) and "/exercises/plots/" not in f"/{name}"
+    )
+
+
+def _read_source(name: str, data: bytes, tolerant: bool) -> tuple[Source | str, int]:
+    """The source or why there is none, and how many files it counts as."""
+    try:
+        code = _read_code(name, data)
+    except Unreadable as error:
+        return str(error), 1
+    risky = trial.is_risky(code.text)
+    effort = RISKY_FILE if risky else 1
+    if risky and not trial.survives(code.text, tolerant, list(code.cells)):
+        return "Python takes too long to compile it. Simplify its largest statements", effort
     program = prepare(name, code.text, tolerant, list(code.cells))
     program.notes = sorted(program.notes + code.notes)
-    return Source(program, code.cells)
+    return Source(program, code.cells), effort
 
 
-def read_code(name: str, data: bytes) -> Code:
+def _read_code(name: str, data: bytes) -> Code:
     for signature, kind in _SIGNATURES.items():
         if data[:100].lstrip().startswith(signature):
             raise Unreadable(f"it is {kind}, not code. Hand in the .py or .ipynb file itself")
