@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import click
@@ -11,7 +10,6 @@ from grader._cli.common import PATH, emit
 @click.option("--out", type=PATH, metavar="FILE", help="Default: standard output.")
 def command(kind: str, out: Path | None) -> None:
     """Print the JSON Schema of a spec, for editors."""
-    from grader._course.spec import Exercise, Settings
+    from grader._authoring.schemas import schema_text
 
-    schema = (Exercise if kind == "exercise" else Settings).model_json_schema()
-    emit(json.dumps(schema, indent=2) + "\n", out)
+    emit(schema_text(kind), out)

@@ -1,0 +1,1 @@
+"""Starting a course, and adding an exercise to one."""
