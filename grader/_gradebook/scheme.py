@@ -49,7 +49,6 @@ class Part:
 @dataclass(frozen=True)
 class Scheme:
     course_root: str
-    layout: str
     parts: dict[str, Part]
     titles: list[str]  # the names and titles of the assignments that were graded
     other_titles: list[str]  # and of those that were not
@@ -70,9 +69,7 @@ class Scheme:
         return cls(**data)
 
     @classmethod
-    def of(
-        cls, course: Course, exercises: list[Exercise], assignments: Sequence[str], layout: str
-    ) -> Scheme:
+    def of(cls, course: Course, exercises: list[Exercise], assignments: Sequence[str]) -> Scheme:
         parts = {
             exercise.id: Part(
                 {task.id: task.points for task in exercise.tasks},
@@ -86,7 +83,7 @@ class Scheme:
         for name, assignment in course.settings.assignments.items():
             graded = name in assignments if assignments else parts.keys() & assignment.exercises
             (titles if graded else others).extend(filter(None, [name, assignment.title]))
-        return cls(str(course.root), layout, parts, titles, others)
+        return cls(str(course.root), parts, titles, others)
 
 
 def _deadline(course: Course, exercise: Exercise, named: Sequence[str]) -> Deadline | None:

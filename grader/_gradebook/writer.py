@@ -51,7 +51,11 @@ class Writer(Gradebook):
             yield cls(db, folder)
 
     def begin(
-        self, scheme: Scheme, students: Iterable[Enrolment], unassigned: Iterable[tuple[str, str]]
+        self,
+        scheme: Scheme,
+        students: Iterable[Enrolment],
+        unassigned: Iterable[tuple[str, str]],
+        dissolved: Iterable[str] = (),
     ) -> None:
         """Starts a batch. Whoever submitted before and is absent now keeps their results."""
         self.scheme = scheme
@@ -77,6 +81,11 @@ class Writer(Gradebook):
             db.execute(
                 """DELETE FROM students WHERE NOT listed AND digest IS NULL
                    AND student NOT IN (SELECT student FROM overrides)"""
+            )
+            db.executemany(
+                """DELETE FROM students WHERE student = ?
+                   AND student NOT IN (SELECT student FROM overrides)""",
+                ((group,) for group in dissolved),
             )
             db.execute("DELETE FROM unassigned")
             db.executemany("INSERT INTO unassigned VALUES (?, ?)", unassigned)

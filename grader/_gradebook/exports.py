@@ -1,0 +1,77 @@
+"""The gradebook as CSV and as JSON."""
+
+import csv
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from grader._gradebook.book import Gradebook
+from grader._gradebook.standing import Marks
+from grader._lms.tables import as_text
+
+GRADES = "grades.csv"
+_FIGURES = ("score", "max_score", "raw_score", "late_penalty")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that appears whole or not at all."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class _Utf8:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def write(self, text: str) -> None:
+        self._file.write(text.encode())
+
+
+def write_csv(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> None:
+    writer = csv.writer(_Utf8(file))
+    exercises = [f"{exercise} score" for exercise in book.scheme.parts]
+    writer.writerow(["student", "name", *_FIGURES, "submitted", *exercises, "comments", "flags"])
+    for marks in everyone:
+        writer.writerow(
+            [
+                *map(as_text, [marks.student, marks.name]),
+                *(_number(getattr(marks, name)) for name in _FIGURES),
+                "yes" if marks.submitted else "no",
+                *map(_number, marks.exercise_scores.values()),
+                *(as_text(" ".join(texts)) for texts in (marks.comments, marks.flags)),
+            ]
+        )
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None else f"{value:.12g}"
+
+
+def write_json(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes], staff: bool) -> None:
+    """A list of results, one on each line. `standing` adds the overrides and the late penalty."""
+    file.write(b"[")
+    separator = b"\n"
+    for marks in everyone:
+        if (result := book.standing(marks).result) is None:
+            continue
+        entry: dict[str, Any] = (result if staff else result.for_student()).model_dump(mode="json")
+        shown = ("name", *_FIGURES, "overrides", "comments", *(["flags"] if staff else []))
+        entry["standing"] = {name: getattr(marks, name) for name in shown}
+        file.write(separator + json.dumps(entry).encode())
+        separator = b",\n"
+    file.write(b"\n]\n")

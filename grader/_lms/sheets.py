@@ -1,0 +1,213 @@
+"""The grade sheets of Canvas and Moodle: whose each row is, and filling in its grade."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from grader._errors import InputError
+from grader._gradebook.scheme import Scheme
+from grader._gradebook.standing import Marks
+from grader._lms.layouts import CANVAS_ID, MOODLE_ID
+from grader._lms.roster import MAX_TITLE_ROWS, participant_number, spellings
+from grader._lms.tables import Table, as_text, cell_at, find_column, read_table, squash
+
+Row = list[str]
+_NUMBER = re.compile(r"-?\d{1,3}(?:[.,' ]\d{3})+[.,]\d\d|-?\d+(?:[.,]\d+)?")
+
+
+@dataclass
+class Sheet:
+    table: Table
+    title: str  # of the column that takes the grades
+    column: int
+    comments: int | None
+    maximum: float
+    decimal_mark: str
+    rows: list[tuple[Row, Marks]]  # those that belong to someone in the gradebook
+
+    def fill(self) -> list[str]:
+        """Writes the grades in, and returns a note for each row that needs a look."""
+        notes = []
+        for row, marks in self.rows:
+            before = cell_at(row, self.column)
+            if marks.score is None or not (marks.submitted or marks.overrides):
+                continue
+            if before.upper() == "EX":
+                notes.append(f"{marks.student} is excused, and stays so")
+                continue
+            grade = f"{marks.score / marks.max_score * self.maximum:.2f}"
+            _put(row, self.column, grade.replace(".", self.decimal_mark))
+            if _number(before) not in (None, float(grade)):
+                notes.append(f"{marks.student} had {before}, and now has {row[self.column]}")
+            if self.comments is not None and marks.comments:
+                _put(row, self.comments, as_text(" ".join(marks.comments)))
+        return notes
+
+
+def read_canvas(path: Path, everyone: list[Marks], scheme: Scheme, column: str | None) -> Sheet:
+    table = read_table(path, allow_xlsx=False)
+    header, rows = _split(table, lambda row: {"id", "section"} <= set(map(squash, row)))
+    ident = find_column(header, ["id"])
+    # The row of maxima has no id. Its label is localised.
+    unowned = [row for row in rows[:5] if not cell_at(row, ident)]
+    maxima = {
+        index: cell_at(row, index)
+        for index, title in enumerate(header)
+        for row in unowned
+        if re.search(r"\(\d+\)\s*$", title) and _number(cell_at(row, index)) is not None
+    }
+    if not maxima:
+        raise InputError(
+            f"{path} is not a Canvas gradebook with an assignment: it needs the columns ID and "
+            "Section, and the row Points Possible. Download it under Grades, Export."
+        )
+    chosen = _canvas_column({i: cell_at(header, i) for i in maxima}, column, scheme, path)
+    students = [row for row in rows if cell_at(row, ident)]
+    matcher = _Matcher(everyone, CANVAS_ID)
+    matcher.match(students, lambda row: CANVAS_ID + cell_at(row, ident))
+    matcher.match_columns(students, header, ["sisuserid", "sisloginid"])
+
+    def plain_id(row: Row) -> str:
+        """Canvas's number may equal someone else's student id, so the names must not differ."""
+        names = spellings(" ".join(row[:ident]))
+        owners = matcher.owners(key := cell_at(row, ident))
+        return key if all(not m.name or spellings(m.name) & names for m in owners) else ""
+
+    matcher.match(students, plain_id)
+    return _sheet(path, table, header, chosen, None, maxima[chosen], matcher.pairs(students))
+
+
+def _canvas_column(titles: dict[int, str], wanted: str | None, scheme: Scheme, path: Path) -> int:
+    def named(names: Iterable[str]) -> list[int]:
+        keys = set(map(squash, names))
+        return [i for i, t in titles.items() if keys & {*map(squash, [t, *t.rsplit("(", 1)])}]
+
+    found = named([wanted]) if wanted else named(scheme.titles)
+    if not wanted and not found and len(titles) == 1:
+        if named(scheme.other_titles):
+            raise InputError(
+                f"{path} is the sheet for {', '.join(titles.values())}, but this gradebook holds "
+                f"{', '.join(scheme.titles) or 'other exercises'}. Download that one's sheet."
+            )
+        found = list(titles)
+    if len(found) != 1:
+        raise InputError(
+            f"Say with --column which assignment in {path} to fill: {'; '.join(titles.values())}"
+        )
+    return found[0]
+
+
+def read_moodle(path: Path, everyone: list[Marks], column: str | None) -> Sheet:
+    table = read_table(path, allow_xlsx=False)
+    names = [squash(column)] if column else ["grade", "bewertung"]
+    header, rows = _split(table, lambda row: find_column(row, names) is not None)
+    if (grade := find_column(header, names)) is None:
+        raise InputError(
+            f"{path} is not a Moodle grading worksheet: it has no column {column or 'Grade'}. "
+            "If it is not in English or German, name the column of the grades with --column."
+        )
+    students = [row for row in rows if participant_number(cell_at(row, 0))]
+    group = find_column(header, ["group", "gruppe"])
+    # A group's download bears the group's name and id, and that id may also be a participant's.
+    groups = {squash(cell_at(row, group)) for row in students} - {""}
+    teams = {squash(m.name): m for m in everyone if squash(m.name) in groups}
+    matcher = _Matcher([m for m in everyone if squash(m.name) not in teams], MOODLE_ID)
+    matcher.match(students, lambda row: MOODLE_ID + participant_number(cell_at(row, 0)))
+    others = ["emailaddress", "emailadresse", "idnumber", "idnummer", "username", "anmeldename"]
+    matcher.match_columns(students, header, others)
+    pairs = matcher.pairs(students, lambda row: teams.get(squash(cell_at(row, group))))
+    comments = find_column(header, ["feedbackcomments", "feedbackalskommentar"])
+    after = find_column(header, ["maximumgrade", "bestwertung"])
+    maximum = cell_at(students[0], grade + 1 if after is None else after) if students else ""
+    return _sheet(path, table, header, grade, comments, maximum, pairs)
+
+
+class _Matcher:
+    """Gives each row at most one student and each student at most one row, by the best key."""
+
+    def __init__(self, everyone: list[Marks], mark: str) -> None:
+        self._found: dict[int, Marks] = {}  # by the row's identity
+        self._placed: set[str] = set()
+        self._owners: dict[str, list[Marks]] = defaultdict(list)
+        for marks in everyone:
+            # Whoever has this LMS's own number is known by it alone. Otherwise a sheet for
+            # another assignment or course would match by address.
+            own = [alias for alias in marks.aliases if alias.startswith(mark)]
+            numbered = [alias for alias in own if alias.removeprefix(mark).isdigit()]
+            for key in {alias.casefold() for alias in numbered or marks.aliases}:
+                self._owners[key].append(marks)
+
+    def owners(self, key: str) -> list[Marks]:
+        owners = self._owners.get(key.casefold(), [])
+        return [marks for marks in owners if marks.submitted] or owners
+
+    def match(self, rows: list[Row], key: Callable[[Row], str]) -> None:
+        for row in rows:
+            owners = self.owners(key(row))
+            if len(owners) == 1 and not (
+                id(row) in self._found or owners[0].student in self._placed
+            ):
+                self._found[id(row)] = owners[0]
+                self._placed.add(owners[0].student)
+
+    def match_columns(self, rows: list[Row], header: Row, names: list[str]) -> None:
+        for name in names:
+            self.match(rows, partial(cell_at, column=find_column(header, [name])))
+
+    def pairs(
+        self, rows: list[Row], otherwise: Callable[[Row], Marks | None] = lambda _: None
+    ) -> list[tuple[Row, Marks]]:
+        pairs = []
+        for row in rows:
+            marks = self._found.get(id(row))
+            if not (marks and (marks.submitted or marks.overrides)):
+                marks = otherwise(row) or marks
+            pairs += [(row, marks)] if marks else []
+        return pairs
+
+
+def _split(table: Table, is_header: Callable[[Row], bool]) -> tuple[Row, list[Row]]:
+    for index, row in enumerate(table.rows[:MAX_TITLE_ROWS]):
+        if is_header(row):
+            return row, [row for row in table.rows[index + 1 :] if any(map(str.strip, row))]
+    return [], []
+
+
+def _sheet(
+    path: Path,
+    table: Table,
+    header: Row,
+    column: int,
+    comments: int | None,
+    maximum: str,
+    rows: list[tuple[Row, Marks]],
+) -> Sheet:
+    if not any(marks.submitted for _, marks in rows):
+        raise InputError(
+            f"Nobody who submitted is in {path}, so it seems to be the sheet of another "
+            "assignment. Download this one's. If the submissions did not come from this LMS, "
+            "run batch with a --roster that has the ids or addresses of the sheet."
+        )
+    if not (points := _number(maximum)) or points < 0:
+        raise InputError(
+            f"{path} gives {maximum[:40]!r} as the maximum of {header[column]}. "
+            "Set the assignment to be graded in points, and download the sheet again."
+        )
+    numbers = [maximum, *(cell for row, _ in rows for cell in map(str.strip, row[column:]))]
+    marks = (found[1] for n in numbers if (found := re.fullmatch(r"[\d.,' ]*\d([.,])\d\d?", n)))
+    return Sheet(table, header[column], column, comments, points, next(marks, "."), rows)
+
+
+def _number(cell: str) -> float | None:
+    """The last mark is the decimal one, as both systems write decimals."""
+    if not _NUMBER.fullmatch(cell):
+        return None
+    return float(re.sub(r"[.,' ](?=.*[.,])", "", cell).replace(",", "."))
+
+
+def _put(row: Row, column: int, text: str) -> None:
+    row.extend([""] * (column + 1 - len(row)))
+    row[column] = text
