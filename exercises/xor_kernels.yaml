@@ -104,7 +104,10 @@ tasks:
     points: 2
     summary: Return exp(−γ‖a − b‖²) for each row a of A and each row b of B.
     details: gamma is γ. It multiplies the squared distance, and is not a width σ.
-    args: {A: "float[n, d]", B: "float[m, d]", gamma: float}
+    args:
+      A: {type: "float[n, d]", range: [-1.5, 1.5]}
+      B: {type: "float[m, d]", range: [-1.5, 1.5]}
+      gamma: {type: float, range: [0.2, 0.6]}
     returns: "float[n, m]"
     hints:
       - First build the (n, m) matrix of squared distances.
