@@ -147,11 +147,11 @@ tasks:
     by_hand:
       problem: Find the extremes of f(x, y) = {a}·x + {b}·y on the circle x² + y² = {r}².
       numbers:
-        a: [-6, -5, -4, -3, -2, 2, 3, 4, 5, 6]
-        b: [2, 3, 4, 5, 6, 7]
-        r: [2, 3, 4, 5, 6]
-      # Equal lengths would let a slip give the right answer.
-      where: a * a != b * b and abs(a * a + b * b - r * r) > 2
+        a: [2, 3, 4, 5, 6, 7, 8, 9]
+        b: [2, 3, 4, 5, 6, 7, 8, 9]
+        r: [2, 3, 4, 5, 6, 7]
+      # With a = b, or with a multiplier of ½ or 1, a slip can give the right answer.
+      where: a != b and a * a + b * b not in (r * r, 4 * r * r)
       form: '{"minimum": (0.0, 0.0, 0.0), "maximum": (0.0, 0.0, 0.0)}'
     groups:
       - {id: minimum, title: the minimum, key: minimum}
