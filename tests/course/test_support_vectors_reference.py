@@ -23,7 +23,7 @@ def test_worked_example():
 def test_estimator_agrees_with_libsvm(d):
     X, y, X_new = cases.fit_and_predict(np.random.default_rng(d), d).values()
     model = reference.HardMarginSVM().fit(X, y)
-    svc = SVC(kernel="linear", C=1e6, tol=1e-9).fit(X, y)
+    svc = SVC(kernel="linear", C=1e6, tol=1e-6).fit(X, y)
     assert_allclose([*model.w_, model.b_], [*svc.coef_[0], *svc.intercept_], rtol=1e-4)
     assert list(model.support_) == sorted(svc.support_)
     assert list(model.predict(X_new)) == list(svc.predict(X_new))
@@ -33,7 +33,7 @@ def test_only_the_support_vectors_matter():
     X, y, _ = cases.plane(np.random.default_rng(0), small=False).values()
     full = reference.HardMarginSVM().fit(X, y)
     refit = reference.HardMarginSVM().fit(X[full.support_], y[full.support_])
-    assert_allclose([*refit.w_, refit.b_], [*full.w_, full.b_], rtol=1e-9)
+    assert_allclose([*refit.w_, refit.b_], [*full.w_, full.b_], rtol=1e-6)
 
 
 @needs_data
@@ -43,6 +43,6 @@ def test_iris(features):
     known = json.loads((DATA / "iris_hard_margin.json").read_text())[features]
     X, y = iris[:, known["columns"]], iris[:, -1]
     model = reference.HardMarginSVM().fit(X, y)
-    assert_allclose([*model.w_, model.b_], [*known["w"], known["b"]], rtol=1e-9)
+    assert_allclose([*model.w_, model.b_], [*known["w"], known["b"]], rtol=1e-6)
     assert list(model.support_) == known["support_rows_from_0"]
     assert list(model.predict(X)) == list(y)

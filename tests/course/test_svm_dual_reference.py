@@ -31,7 +31,7 @@ def test_worked_example():
 @pytest.mark.parametrize("d", [2, 3])
 def test_primal_and_dual_agree_with_libsvm(d):
     X, y = data.separable(np.random.default_rng(d), d)
-    svc = SVC(kernel="linear", C=1e6, tol=1e-9).fit(X, y)
+    svc = SVC(kernel="linear", C=1e6, tol=1e-6).fit(X, y)
     lam = reference.solve_dual(X, y)
     assert_allclose((lam * y)[svc.support_], svc.dual_coef_[0], rtol=1e-4)
     Q, c, G, h = reference.primal_qp(X, y)

@@ -52,7 +52,7 @@ def test_soft_dual_agrees_with_libsvm(seed):
     rng = np.random.default_rng(seed)
     for case in cases.overlap(rng, False), cases.large_bound(rng, False), cases.many_optima(rng):
         K, y, C = case.values()
-        svc = SVC(kernel="precomputed", C=C, tol=1e-9).fit(K, y)
+        svc = SVC(kernel="precomputed", C=C, tol=1e-6).fit(K, y)
         values = K @ (reference.solve_soft_dual(K, y, C) * y)
         assert_allclose(values, K[:, svc.support_] @ svc.dual_coef_[0], atol=1e-5)
 
