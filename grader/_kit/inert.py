@@ -1,13 +1,15 @@
-"""Stand-ins for plotting libraries and debuggers: they accept anything and do nothing."""
+"""Stand-ins for libraries that only show things, and for debuggers. They accept anything."""
 
 import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython"})
+PLOTTING = frozenset(
+    {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython", "tqdm"}
+)
 DEBUGGERS = frozenset({"pdb", "ipdb"})
 _PYPLOT = """annotate axhline axis axvline bar clf close cm colorbar contour contourf errorbar
     figure fill_between gca gcf grid hist imshow legend loglog pause plot quiver rcParams savefig
@@ -16,8 +18,6 @@ _PYPLOT = """annotate axhline axis axvline bar clf close cm colorbar contour con
 
 
 class Inert:
-    __all__ = _PYPLOT.split()  # for star imports
-
     def __init__(self, length: int = 0) -> None:
         self.__length = length
 
@@ -61,4 +61,28 @@ class Inert:
         """A real grid of axes, because loops that also compute run over it."""
         axes = np.empty((nrows, ncols), dtype=object)
         axes.fill(Inert())
-        return Inert(), axes.squeeze()[()] if squeeze else axes
+        return axes.squeeze()[()] if squeeze else axes
+
+
+class _Progress(Inert):
+    def __init__(self, iterable: Iterable[Any] | None = None, *args: Any, **kwargs: Any) -> None:
+        self._iterable = () if iterable is None else iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._iterable)
+
+    write = Inert()
+
+
+class Library(Inert):
+    """The module itself, whichever of them it is."""
+
+    __all__ = _PYPLOT.split()  # for star imports
+
+    def subplots(self, *args: Any, **kwargs: Any) -> Any:
+        return Inert(), super().subplots(*args, **kwargs)
+
+    def trange(self, *args: int, **kwargs: Any) -> _Progress:
+        return _Progress(range(*args))
+
+    tqdm = tqdm_notebook = _Progress

@@ -10,7 +10,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .inert import DEBUGGERS, PLOTTING, Inert
+from .inert import DEBUGGERS, PLOTTING, Inert, Library
 from .steps import Step, needed
 
 MAX_NOTES = 50
@@ -191,7 +191,7 @@ class Loader:
         if self._tolerant and top in PLOTTING | DEBUGGERS and top not in self._libraries:
             if self._running:
                 self._note(*self._running, f"Calls to {top} do nothing during grading.")
-            return Inert()
+            return Library()
         if top in self._libraries or top in sys.stdlib_module_names:
             return builtins.__import__(name, globals, locals, fromlist or (), 0)
         raise ModuleNotFoundError(

@@ -1,0 +1,96 @@
+"""What is too large, or made to do harm, is refused with its cause."""
+
+import zipfile
+
+import pytest
+from support import write
+
+from grader._course.course import load_course
+from grader._submission.files import read_path
+from grader._submission.finding import find
+
+RIGHT = "def double(x):\n    return 2 * x\n"
+SPEC = """\
+format: 1
+id: scaling
+title: Scaling
+tasks: [{id: double, points: 1, summary: Double., args: {x: float}, returns: float}]
+"""
+
+
+@pytest.fixture
+def found(tmp_path):
+    files = {"exercises/scaling.yaml": SPEC, "solutions/scaling/reference.py": RIGHT}
+    course = load_course(write(tmp_path / "course", files))
+    return lambda path: find(read_path(path), course.exercises["scaling"], course)
+
+
+def sparse(path, megabytes):
+    with path.open("wb") as file:
+        file.truncate(megabytes << 20)
+
+
+def test_a_file_over_the_limit_is_named_and_costs_no_other(tmp_path, found):
+    work = write(tmp_path / "work", {"scaling.py": RIGHT})
+    sparse(work / "data.bin", 51)
+    assert found(work).file == "scaling.py"
+    sparse(work / "scaling.py", 51)
+    assert "scaling.py cannot be read: it is larger than 50 MB" in found(work).problem
+
+
+def test_too_much_in_all(tmp_path, found):
+    work = write(tmp_path / "work", {"scaling.py": RIGHT})
+    for index in range(5):
+        sparse(work / f"{index}.bin", 45)
+    assert "more than 200 MB" in found(work).problem
+
+
+def archive(path, files):
+    with zipfile.ZipFile(path, "w") as opened:
+        for name, text in files.items():
+            opened.writestr(name, text)
+    return path
+
+
+def test_too_many_files(tmp_path, found):
+    work = archive(tmp_path / "work.zip", {f"{index}.txt": "" for index in range(2001)})
+    assert "more than 2000 files" in found(work).problem
+
+
+def test_a_path_that_leaves_the_zip(tmp_path, found):
+    work = archive(tmp_path / "work.zip", {"../scaling.py": RIGHT})
+    assert "its path leaves the archive" in found(work).problem
+
+
+def test_a_damaged_zip(tmp_path, found):
+    assert (
+        "work.zip cannot be read" in found(write(tmp_path, {"work.zip": "PK"}) / "work.zip").problem
+    )
+
+
+def test_a_link_is_not_followed(tmp_path, found):
+    (work := tmp_path / "work").mkdir()
+    (work / "scaling.py").symlink_to(tmp_path / "course/solutions/scaling/reference.py")
+    assert "it is a link" in found(work).problem
+
+
+def test_only_data_that_the_code_names_and_a_folder_can_hold(tmp_path, found):
+    files = {"scaling.py": RIGHT + "# a.csv b.csv", "a.csv": "1", "a.csv/b.csv": "2", "c.csv": "3"}
+    assert found(archive(tmp_path / "work.zip", files)).data == {"a.csv": b"1"}
+
+
+def test_source_that_would_exhaust_the_compiler(tmp_path, found):
+    def nested(depth):
+        levels = (f"{' ' * i}try: pass\n{' ' * i}finally:\n" for i in range(depth))
+        return write(
+            tmp_path / "work", {"scaling.py": f"{RIGHT}{''.join(levels)}{' ' * depth}f(x)"}
+        )
+
+    assert found(nested(2)).programs["scaling"].worked == {"double"}
+    assert "takes too long to compile" in found(nested(19)).problem
+
+
+def test_too_many_candidates(tmp_path, found):
+    files = {f"scaling {index}.py": "import last\n" + RIGHT for index in range(41)}
+    result = found(write(tmp_path / "work", files | {"last.py": ""}))
+    assert any("too many other code files" in note.message for note in result.notes)
