@@ -64,4 +64,4 @@ def test_interior(student, reference, cases, rng, draw):
 def test_feasible_is_not_enough(student, reference):
     """Feasible cases both before and after the optimum"""
     G, h = np.array([[-1.0, 0.0], [1.0, 1.0], [0.0, -1.0]]), np.array([3.0, 2.0, 1.0])
-    check_optimum(student, reference, 2 * np.eye(2), np.array([-4.0, -6.0]), G, h)
+    check_optimum(student, reference, 2.3 * np.eye(2), np.array([-4.0, -6.0]), G, h)

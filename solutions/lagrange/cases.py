@@ -79,7 +79,7 @@ def circle_picture():
 def line_picture():
     problem = {
         "Q": np.array([[3.0, 1.0], [1.0, 2.0]]),
-        "c": np.array([1.0, 2.0]),
+        "c": np.array([-1.0, 2.0]),
         "A": np.array([[1.0, 2.0]]),
         "b": np.array([3.0]),
     }

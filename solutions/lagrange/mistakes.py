@@ -32,26 +32,17 @@ def objective_missing(f, constraints, x, lam):
     return reference.lagrangian(f, constraints, x, lam) - f(x)
 
 
-@mistake(
-    "lagrangian",
-    "The constraints' values were added to f as they are. What should each one be weighted by?",
-)
+@mistake("lagrangian", "The constraints' values were added as they are. What weights each one?")
 def multipliers_ignored(f, constraints, x, lam):
     return f(x) + sum(g(x) for g in constraints)
 
 
-@mistake(
-    "lagrangian",
-    """Only the first constraint was counted. There can be several: does your loop end early?""",
-)
+@mistake("lagrangian", "Only the first constraint was counted. Does your loop end early?")
 def first_constraint_only(f, constraints, x, lam):
     return f(x) + lam[0] * constraints[0](x)
 
 
-@mistake(
-    "lagrangian",
-    """Only the last constraint was counted. Does your loop add to the total, or replace it?""",
-)
+@mistake("lagrangian", "Only the last constraint was counted. Does your loop keep a total?")
 def last_constraint_only(f, constraints, x, lam):
     return f(x) + lam[-1] * constraints[-1](x)
 
@@ -64,10 +55,7 @@ def one_multiplier_for_all(f, constraints, x, lam):
     return f(x) + lam[0] * sum(g(x) for g in constraints)
 
 
-@mistake(
-    "lagrangian",
-    "f(x) was added once for each constraint. Which part of L belongs outside the sum?",
-)
+@mistake("lagrangian", "f(x) was added once for each constraint. What belongs outside the sum?")
 def objective_inside_the_sum(f, constraints, x, lam):
     return reference.lagrangian(f, constraints, x, lam) + (len(lam) - 1) * f(x)
 
@@ -107,10 +95,7 @@ def point_along_c(c, r):
     return -x, lam
 
 
-@mistake(
-    "minimize_on_sphere",
-    "The point is right, but λ is twice too large. What is the gradient of xᵀx?",
-)
+@mistake("minimize_on_sphere", "x is right, but λ is twice too large. What is the gradient of xᵀx?")
 def sphere_gradient_without_two(c, r):
     x, lam = reference.minimize_on_sphere(c, r)
     return x, 2 * lam
@@ -133,10 +118,7 @@ def radius_not_squared(c, r):
     return reference.minimize_on_sphere(c, np.sqrt(r))
 
 
-@mistake(
-    "minimize_on_sphere",
-    "The point lies on a sphere of radius r². If xᵀx = r², how long is x?",
-)
+@mistake("minimize_on_sphere", "The point's length is r². If xᵀx = r², how long is x?")
 def radius_squared(c, r):
     return reference.minimize_on_sphere(c, r**2)
 
@@ -272,10 +254,7 @@ def coefficient_of_y_lost(a, b, r):
     return reference.circle_by_hand(a, 1, r)
 
 
-@mistake(
-    "circle_by_hand",
-    "Both points are right, but their names are swapped. Work out f at each.",
-)
+@mistake("circle_by_hand", "The points are right, but their names are swapped. Work out f at each.")
 def extremes_swapped(a, b, r):
     return _each(reference.circle_by_hand(a, b, r), lambda x, y, lam: (-x, -y, -lam))
 

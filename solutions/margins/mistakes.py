@@ -29,10 +29,7 @@ def sum_of_sizes(X, w, b):
     return (X @ w + b) / norm(w, 1)
 
 
-@mistake(
-    "signed_distance",
-    "The bias was counted in the length of w. Which vector is perpendicular to the hyperplane?",
-)
+@mistake("signed_distance", "The bias was counted in the length of w. Is b part of the normal?")
 def bias_in_the_norm(X, w, b):
     return (X @ w + b) / norm([*w, b])
 
@@ -69,18 +66,12 @@ def only_bias_divided(X, w, b):
     return X @ w + b / norm(w)
 
 
-@mistake(
-    "signed_distance",
-    "Only the first two coordinates were used. That works for a line: what about a plane?",
-)
+@mistake("signed_distance", "Only the first two coordinates were used. What about a plane?")
 def two_dimensions_only(X, w, b):
     return signed_distance(X[:, :2], w[:2], b)
 
 
-@mistake(
-    "signed_distance",
-    "The points were taken to be the columns of X. Here each row is a point: check the shapes.",
-)
+@mistake("signed_distance", "The points were taken to be the columns of X. Here each is a row.")
 def points_as_columns(X, w, b):
     return (w @ X + b) / norm(w)
 
@@ -131,10 +122,7 @@ def least_margin_only(X, y, w, b):
     return functional_margins(X, y, w, b).min()
 
 
-@mistake(
-    "functional_margins",
-    "The margins were added up, as y @ v does. Which operator multiplies entry by entry?",
-)
+@mistake("functional_margins", "The margins were added up, as @ does. What works entry by entry?")
 def margins_summed(X, y, w, b):
     return y @ (X @ w + b)
 
@@ -281,10 +269,7 @@ def labels_ignored(X, y, W, b):
     return best_separator(X, np.ones(len(y)), W, b)
 
 
-@mistake(
-    "best_separator",
-    "This candidate has the best average distance. Which one example decides a margin?",
-)
+@mistake("best_separator", "This candidate is best on average. Which example decides a margin?")
 def best_on_average(X, y, W, b):
     return int(np.argmax(_distances(X, y, W, b).mean(axis=1)))
 

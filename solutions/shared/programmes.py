@@ -19,10 +19,14 @@ def nonzero(rng, small, shape=None):
 
 
 def curvature(rng, small, d):
-    """A Q with no zero entry, and with eigenvalues of 2 or more by diagonal dominance."""
-    upper = np.triu(rng.choice([-1, 1], (d, d)) * (1 if small else rng.choice([0.5, 1], (d, d))), 1)
-    Q = upper + upper.T
-    return Q + np.diag(np.abs(Q).sum(axis=1) + grid(rng, small, 2, 4, d))
+    """A Q with no zero entry, and with eigenvalues of 2 or more by diagonal dominance.
+
+    Its diagonal is off the grid. SLSQP stops as soon as two iterates have the same objective,
+    which with whole numbers happens by accident in about one problem in a hundred.
+    """
+    upper = np.triu(rng.choice([-1.0, 1.0], (d, d)), 1)
+    extra = rng.uniform(2, 4, d)
+    return upper + upper.T + np.diag(d - 1 + (extra.round(2) if small else extra))
 
 
 def normals(rng, small, m, d):
