@@ -41,7 +41,7 @@ def test_junk_in_one_function_never_costs_its_neighbours(text):
 
 @pytest.mark.parametrize(
     "statement",
-    ["x = " + "(" * 5000, "x = " + "1+" * 20_000 + "1", "x = " + "-" * 20_000 + "1"],
+    ["x = " + "(" * 5000, "x = " + "1+" * 140_000 + "1", "x = " + "-" * 20_000 + "1"],
     ids=["brackets", "sum", "signs"],
 )
 def test_a_statement_too_deep_for_python_costs_only_itself(statement):

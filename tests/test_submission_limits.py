@@ -94,3 +94,10 @@ def test_too_many_candidates(tmp_path, found):
     files = {f"scaling {index}.py": "import last\n" + RIGHT for index in range(41)}
     result = found(write(tmp_path / "work", files | {"last.py": ""}))
     assert any("too many other code files" in note.message for note in result.notes)
+
+
+def test_a_course_inside_the_work_gives_the_code_nothing(tmp_path, found):
+    write(tmp_path, {"scaling.py": "import reference  # secret.txt\n" + RIGHT})
+    write(tmp_path, {"course/solutions/secret.txt": "secret"})
+    result = found(tmp_path)
+    assert (list(result.programs), result.data) == (["scaling"], {})

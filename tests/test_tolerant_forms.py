@@ -154,7 +154,7 @@ FORMS = {
         {
             "ID.ipynb": notebook(
                 "%matplotlib inline\n!pip install \\\n  it's\nnames = !ls\nlen?",
-                "%time k = (5\n% 3)",
+                "%time k = 1\nk += (4\n% 3)",
                 "%%bash\ndef FIRST(x): return 0",
                 "def FIRST(x):\n    !echo (\n    return k * x",
                 "  " + TWO.replace("\n ", "\n   "),
@@ -179,6 +179,7 @@ FORMS = {
         f"{COLAB}def SECOND(x):\n    print('%d'\n#           % 1)\n    return x * x\n",
         "Colab commented this cell out",
     ),
+    "exported": Form(f"get_ipython().run_cell_magic('time', '', {ONE!r})\n" + TWO, "plain Python"),
     # Bad input
     "tie": refused({"ID (1).py": BOTH, "ID (2).py": WRONG}, "(1).py and tie (2).py could each be"),
     "ansi": refused({"ID.py": encoded(BOTH + "# größer\n", "cp1252")}, "line 5 is not UTF-8"),

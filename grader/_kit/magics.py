@@ -1,5 +1,6 @@
 """IPython's additions to Python, and what Colab makes of them. Line numbers are kept."""
 
+import ast
 import re
 
 # No valid statement starts like this: %magic, !command, ?name, x = %magic, x = !command, name?
@@ -29,6 +30,19 @@ def note(line: str) -> str:
     if _TIMED.match(line) or _RUN.match(line):
         return "This notebook command was run as plain Python."
     return "This notebook or shell command was passed over."
+
+
+def quoted_cell(node: ast.stmt) -> str | None:
+    """The Python in `get_ipython().run_cell_magic("time", "", "...")`."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic"),
+                [ast.Constant(str(name)), ast.Constant(str(line)), ast.Constant(str(source))],
+            )
+        ) if re.match(PYTHON_CELL, f"%%{name} {line}"):
+            return source
+    return None
 
 
 def restore_colab_cells(text: str) -> tuple[str, list[tuple[int, str]]]:

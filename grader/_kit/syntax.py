@@ -46,6 +46,8 @@ def parse(text: str, cells: Sequence[int] = (), tolerant: bool = True) -> Parsed
                 _recover(magics.restore_colab_lines(source), first, parsed)
             else:
                 parsed.errors.append((*explain(error, first), defined_names(source)))
+    if tolerant and "run_cell_magic" in text:
+        parsed.body = [part for node in parsed.body for part in _unquote(node, parsed)]
     return parsed
 
 
@@ -65,6 +67,21 @@ def defined_names(source: str) -> list[str]:
 
 def _parse(source: str, first: int) -> list[ast.stmt]:
     return ast.parse("\n" * (first - 1) + source + "\n", "<submission>").body
+
+
+def _unquote(node: ast.stmt, parsed: Parsed) -> list[ast.stmt]:
+    """Jupyter's .py export puts a %%time cell into a string. All of it counts as that one line."""
+    if (source := magics.quoted_cell(node)) is None:
+        return [node]
+    cell = Parsed()
+    _recover(source, 1, cell)
+    for statement in cell.body:
+        for part in ast.walk(statement):
+            if hasattr(part, "lineno"):
+                ast.copy_location(part, node)
+    parsed.notes.append((node.lineno, "This notebook cell was run as plain Python."))
+    parsed.errors += [(node.lineno, message, names) for _, message, names in cell.errors]
+    return cell.body
 
 
 def _recover(text: str, line: int, parsed: Parsed) -> None:
@@ -106,7 +123,8 @@ def _attempt(text: str, start: int, stop: int, line: int, parsed: Parsed) -> int
             return _attempt(text, start, swallowed.start(), line, parsed)
         names = [own[1]] if own else defined_names(text[start:end].lstrip())[:1]
         at, message = explain(error, line)
-        parsed.errors.append((min(at, max(offset - 1, line)), message, names))
+        last = line + text[start:end].rstrip().count("\n")
+        parsed.errors.append((min(at, last), message, names))
     parsed.notes += notes
     return end
 

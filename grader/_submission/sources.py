@@ -90,11 +90,12 @@ def _without_course_files(names: list[str]) -> list[str]:
     """A clone of a course holds references and plots under the tasks' names. They are no answer."""
     references = (re.fullmatch(r"((?:.*/)?solutions/)[^/]+/reference\.py", name) for name in names)
     folders = tuple({match[1] for match in references if match})
-    return sorted(
-        name
-        for name in names
-        if not dirname(name).startswith(folders) and "/exercises/plots/" not in f"/{name}"
-    )
+
+    def is_the_courses(name: str) -> bool:
+        own = f"{dirname(name)}/" in folders and _CODE.search(name) and stem(name) != "conftest"
+        return (name.startswith(folders) and not own) or "/exercises/plots/" in f"/{name}"
+
+    return sorted(name for name in names if not is_the_courses(name))
 
 
 def _read_source(name: str, data: bytes, tolerant: bool) -> tuple[Source | str, int]:

@@ -37,7 +37,8 @@ if sys.platform == "linux":  # prepare survives a MemoryError, which the judge w
 
 
 def is_risky(text: str) -> bool:
-    return len(text) > SAFE_CHARACTERS or bool(re.search(r"finally\s*[:\\]", text))
+    # A cell in a string can spell `finally` with escapes.
+    return len(text) > SAFE_CHARACTERS or bool(re.search(r"finally\s*[:\\]|run_cell_magic", text))
 
 
 def survives(text: str, tolerant: bool, cells: Sequence[int]) -> bool:
