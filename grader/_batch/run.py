@@ -39,7 +39,9 @@ def survey(cohort: Cohort) -> list[Enrolment]:
         flags = [*entry.flags, *filter(None, [submission.problem]), *refused[:MAX_FILE_FLAGS]]
         digest = submission.digest()
         students.append(
-            Enrolment(entry.student, entry.name, entry.aliases, digest, entry.time, flags)
+            Enrolment(
+                entry.student, entry.name, entry.aliases, digest, entry.time, flags, entry.team
+            )
         )
     return students
 

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
-from grader._cli.common import PATH, open_course, say
+from grader._cli.common import PATH, say
 from grader._errors import GraderFault, InputError
 
 if TYPE_CHECKING:
@@ -107,13 +107,13 @@ def _read_sheet(
 def _write_feedback(
     book: Gradebook, everyone: list[Marks], sheet: Sheet | None, file: IO[bytes]
 ) -> None:
+    from grader._cli.report import course_of
     from grader._lms.feedback import participant, write_zip
     from grader._lms.roster import participant_number
     from grader._lms.tables import cell_at
     from grader._output.html import feedback_page
 
-    named = click.get_current_context().find_root().params["course"]
-    course = open_course(named or book.course_root)
+    course = course_of(book)
     if sheet:
         readers = [(participant_number(cell_at(row, 0)), marks) for row, marks in sheet.rows]
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -67,13 +67,15 @@ class Gradebook:
 
     def sources(self, student: str) -> dict[str, tuple[str, str]]:
         """For each exercise with an answer: its file's name, and its text as Python."""
-        from grader._submission.sources import read_code
+        from grader._submission.notebooks import Unreadable
+        from grader._submission.sources import _read_code
 
         found = {}
         for exercise, result in self._results(student, "file").items():
             query = "SELECT data FROM files WHERE student = ? AND name = ?"
             if row := self._db.execute(query, (student, result["file"])).fetchone():
-                found[exercise] = (result["file"], read_code(result["file"], row["data"]).text)
+                with suppress(Unreadable):
+                    found[exercise] = (result["file"], _read_code(result["file"], row["data"]).text)
         return found
 
     def _meta(self, key: str) -> str | None:

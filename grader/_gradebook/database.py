@@ -17,6 +17,7 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE students (
     student TEXT PRIMARY KEY,
     name TEXT NOT NULL,
+    team TEXT NOT NULL,
     aliases TEXT NOT NULL,
     digest TEXT,                -- of the submission; NULL if there is none
     submitted_at TEXT,

@@ -66,6 +66,7 @@ def mark(scheme: Scheme, student: Row, results: Mapping[str, Row], log: Iterable
     return Marks(
         student=student["student"],
         name=student["name"],
+        group=student["team"],
         submitted=submitted,
         raw_score=raw_score,
         late_penalty=round(penalty, 6),

@@ -15,6 +15,7 @@ class Marks:
 
     student: str
     name: str = ""
+    group: str = ""  # equal for students who handed in together
     submitted: bool = True
     raw_score: float | None  # with overrides, before the late penalty
     late_penalty: float = 0.0  # in points

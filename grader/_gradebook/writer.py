@@ -29,6 +29,7 @@ class Enrolment:
     digest: str | None = None  # None for someone who submitted nothing
     submitted_at: datetime | None = None
     flags: list[str] = field(default_factory=list)
+    team: str = ""
 
 
 class Override(NamedTuple):
@@ -61,7 +62,7 @@ class Writer(Gradebook):
         self.scheme = scheme
         rows = (
             (
-                *(s.student, s.name, json.dumps(s.aliases), s.digest),
+                *(s.student, s.name, s.team, json.dumps(s.aliases), s.digest),
                 *(s.submitted_at and s.submitted_at.isoformat(), json.dumps(s.flags)),
             )
             for s in students
@@ -71,10 +72,12 @@ class Writer(Gradebook):
             db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
             db.execute("UPDATE students SET listed = 0")
             db.executemany(
-                """INSERT INTO students (student, name, aliases, digest, submitted_at, flags, listed)
-                   VALUES (?, ?, ?, ?, ?, ?, 1) ON CONFLICT (student) DO UPDATE SET
+                """INSERT INTO students
+                   (student, name, team, aliases, digest, submitted_at, flags, listed)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, 1) ON CONFLICT (student) DO UPDATE SET
                    name = excluded.name, aliases = excluded.aliases, digest = excluded.digest,
-                   submitted_at = excluded.submitted_at, flags = excluded.flags, listed = 1
+                   submitted_at = excluded.submitted_at, flags = excluded.flags,
+                   team = excluded.team, listed = 1
                    WHERE excluded.digest IS NOT NULL OR digest IS NULL""",
                 rows,
             )

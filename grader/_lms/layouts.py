@@ -201,7 +201,7 @@ def _time(*parts: str | int) -> datetime | None:
 
 
 def _shared_start(names: Sequence[str], separator: str) -> str:
-    shared = commonprefix(names)
+    shared = commonprefix(names)  # noqa: RUF071 (these are names, not paths)
     return shared[: shared.rfind(separator) + 1]
 
 

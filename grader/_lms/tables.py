@@ -58,9 +58,9 @@ def _read_csv(data: bytes, path: Path) -> Table:
     newline = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
     try:
         separator = preamble[4:5] or max(",;\t|", key=lambda mark: _width(text[:20_000], mark))
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
     except csv.Error as error:
-        raise InputError(f"{path} is not valid CSV ({error}). Save it again as CSV.") from None
+        raise InputError(f"{path} is not valid CSV ({error}). Look for a stray quote.") from None
     return Table(rows, separator, newline, encoding, preamble)
 
 

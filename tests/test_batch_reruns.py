@@ -1,0 +1,136 @@
+"""The gradebook through regrading, faults and kills."""
+
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+
+import classes
+import psutil
+import pytest
+from classes import DOUBLE, NEARLY_DOUBLE, RIGHT, batch, grades, scores, wait_for
+from support import GRADER, grader, write
+
+from grader._gradebook.book import Gradebook
+from grader._gradebook.writer import Writer
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("graded")
+    classes.make_course(folder)
+    write(folder / "in/ada", RIGHT)
+    write(folder / "in/bo", {"doubling.py": NEARLY_DOUBLE})
+    batch(folder, "in")
+    assert scores(folder / "out") == {"ada": "10", "bo": "0"}
+    return folder
+
+
+@pytest.fixture
+def graded(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "copy")
+
+
+def query(out, sql):
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as db:
+        return db.execute(sql).fetchall()
+
+
+def test_loosening_a_tolerance_regrades_that_exercise_and_keeps_overrides(graded):
+    grader("override", graded / "out", "bo", "--mark", "tripling.triple=2", "--reason", "on paper")
+    spec = graded / "course/exercises/doubling.yaml"
+    spec.write_text(spec.read_text().replace("1e-6", "1e-3"))
+    done = batch(graded, "in")
+    assert "Scores that moved (1):\n  bo: 2 -> 6\n" in done.stdout
+    counts = query(graded / "out", "SELECT exercise, count(*) FROM results GROUP BY 1")
+    assert counts == [("doubling", 4), ("tripling", 2)]
+
+
+def test_a_rerun_with_nothing_changed_loads_no_judge(graded):
+    done = batch(graded, "in", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "grader._gradebook.writer" in loaded and "Graded 0; 2 unchanged" in done.stderr
+    assert not loaded & {"numpy", "pytest", "rich", "grader._judge", "grader._result"}
+
+
+def test_a_later_download_regrades_who_changed_and_loses_nobody(graded):
+    write(graded / "later/bo", {"doubling.py": DOUBLE})
+    assert "Graded 1" in batch(graded, "later").stderr
+    assert scores(graded / "out") == {"ada": "10", "bo": "4"}
+    assert "Not in the latest download" in grades(graded / "out")["ada"]["flags"]
+    with Gradebook.open(graded / "out") as book:
+        assert book.sources("bo") == {"doubling": ("doubling.py", DOUBLE)}
+
+
+def test_a_grader_error_is_never_a_zero_and_is_retried(graded):
+    write(graded, {"course/solutions/doubling/reference.py": "def double(x):\n    return 1 / 0\n"})
+    batch(graded, "in", status=3)
+    assert scores(graded / "out") == {"ada": "", "bo": ""}
+    assert "Graded 2 (doubling)" in batch(graded, "in", status=3).stderr
+    sheet = "Student,ID,SIS Login ID,Section,HW1 (9)\nPoints Possible,,,,10\nAda,1,ada,A,\n"
+    write(graded, {"sheet.csv": sheet})
+    args = ["--to", "canvas", "--template", graded / "sheet.csv"]
+    assert grader("export", graded / "out", *args, status=3).stdout == sheet
+
+
+def test_bad_input_leaves_the_gradebook_as_it_was(graded):
+    book = graded / "out/gradebook.sqlite"
+    before = book.read_bytes()
+    data = classes.make_zip(graded / "in.zip", {"ada/doubling.py": DOUBLE}).read_bytes()
+    write(graded, {"cut.zip": data[:40], "flipped.zip": data[:50] + b"??" + data[52:]})
+    assert "damaged" in batch(graded, "cut.zip", status=2).stderr
+    assert "damaged at ada/doubling.py" in batch(graded, "flipped.zip", status=2).stderr
+    assert book.read_bytes() == before
+    with Writer.open(graded / "out"):
+        assert "Another batch" in batch(graded, "in", status=2).stderr
+    query(graded / "out", "PRAGMA user_version = 2")
+    before = book.read_bytes()
+    assert "newer version" in batch(graded, "in", status=2).stderr
+    assert book.read_bytes() == before
+    book.write_bytes(b"junk" * 100)
+    assert "damaged" in grader("export", graded / "out", "--to", "csv", status=2).stderr
+
+
+def test_a_full_disk_is_explained_and_keeps_the_gradebook_whole(graded):
+    write(graded / "in", {f"{n:0200}/notes.txt": "" for n in range(300)})
+    limit = (
+        "import os, resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)); "
+        "os.execv(sys.argv[1], sys.argv[1:])"
+    )
+    done = batch(graded, "in", status=2, prefix=[sys.executable, "-c", limit])
+    assert "disk has room" in done.stderr
+    assert query(graded / "out", "PRAGMA integrity_check") == [("ok",)]
+    with Gradebook.open(graded / "out") as book:
+        assert [marks.score for marks in book.marks()] == [10, 0]
+
+
+def test_a_batch_killed_at_random_moments_resumes_to_the_same_grades(tmp_path):
+    classes.make_course(tmp_path)
+    slow = "import time\ntime.sleep(0.03)\n"
+    answers = [slow + DOUBLE, slow + NEARLY_DOUBLE]
+    write(tmp_path / "in", {f"s{n:02}/doubling.py": answers[n % 3 == 0] for n in range(24)})
+    batch(tmp_path, "in", "--jobs", 2, out="alone")
+    out, rng = tmp_path / "out", random.Random(7)
+
+    def saved():
+        with suppress(sqlite3.OperationalError):
+            if (out / "gradebook.sqlite").exists():
+                return query(out, "SELECT count(DISTINCT student) FROM results")[0][0]
+        return -1
+
+    for at_least in (0, rng.randint(1, 5), rng.randint(8, 12)):
+        command = [GRADER, *classes.batch_arguments(tmp_path, "in"), "--jobs", "2"]
+        with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            wait_for(lambda goal=at_least: saved() >= goal)
+            time.sleep(rng.uniform(0, 0.03))
+            family = process.children(recursive=True)
+            process.kill()
+        wait_for(lambda family=family: all(map(classes.has_ended, family)))
+    assert family and 8 <= (kept := saved()) < 24
+    assert "not finished" in grader("export", out, "--to", "csv", status=2).stderr
+    assert f"{kept} unchanged" in batch(tmp_path, "in", "--jobs", 2).stderr
+    assert grades(out) == grades(tmp_path / "alone")
+    assert set(scores(out).values()) == {"0", "4"}

@@ -1,0 +1,93 @@
+"""From the download to the upload, through the real command. All names are made up."""
+
+import json
+import zipfile
+
+from classes import DOUBLE, TRIPLE, batch, grades, make_course, make_zip, scores
+from support import grader, write
+
+
+def test_a_canvas_zip_becomes_the_sheet_to_upload(tmp_path):
+    make_course(tmp_path)
+    files = {
+        "novakada_4101_88001_doubling.py": DOUBLE,
+        "novakada_4101_88002_tripling-1.py": TRIPLE,
+        "libo_LATE_4102_88003_doubling.py": DOUBLE,
+        "kimmin_4103_88004_work.zip": b"not a zip",
+        "stray.txt": "",
+    }
+    make_zip(tmp_path / "submissions.zip", files)
+    sheet = (
+        "Student,ID,SIS User ID,SIS Login ID,Section,HW1 (991),Current Score\n"
+        "    Points Possible,,,,,25.00,(read only)\n"
+        '"Novak, Ada",4101,00417,anovak,A,{},85.00\n'
+        '"Li, Bo",4102,00418,bli,A,{},\n'
+        '"Kim, Min",4103,00419,mkim,A,{},\n'
+        "=1+1,4104,00420,eq,A,,\n"
+    )
+    template = write(tmp_path, {"sheet.csv": sheet.format("", "", "")}) / "sheet.csv"
+    done = batch(tmp_path, "submissions.zip", "--roster", template)
+    out = tmp_path / "out"
+    assert "stray.txt" in done.stdout and "work.zip was not read" in done.stdout
+    rows = grades(out)
+    assert (rows["00420"]["name"], rows["00420"]["submitted"]) == ("'=1+1", "no")
+    assert "late" in rows["4102"]["flags"] and rows["4102"]["late_penalty"] == "0"
+    upload = grader("export", out, "--to", "canvas", "--template", template).stdout
+    assert upload == sheet.format("25.00", "10.00", "0.00")
+    grader("export", out, "--to", "csv", "--out", tmp_path / "again.csv")
+    assert (tmp_path / "again.csv").read_bytes() == (out / "grades.csv").read_bytes()
+    results = json.loads(grader("export", out, "--to", "json").stdout)
+    assert [(r["student"], r["score"]) for r in results] == [("4101", 10), ("4102", 4), ("4103", 0)]
+
+
+def test_a_moodle_zip_becomes_the_german_worksheet_and_the_feedback_zip(tmp_path):
+    make_course(tmp_path)
+    files = {
+        "Jürgen Müller_7301_assignsubmission_file/doubling.py": DOUBLE,
+        "Jürgen Müller_7302_assignsubmission_file/tripling.py": TRIPLE,
+    }
+    make_zip(tmp_path / "abgaben.zip", files)
+    sheet = (
+        "\ufeffID,Vollständiger Name,Status,Bewertung,Bestwertung,"
+        "Zuletzt geändert (Bewertung),Feedback als Kommentar\n"
+        'Teilnehmer/in7301,Jürgen Müller,Abgegeben,{},"15,00",-,{}\n'
+        'Teilnehmer/in7302,Jürgen Müller,Abgegeben,{},"15,00",-,Gut\n'
+        'Teilnehmer/in7303,김민수,Keine Abgabe,,"15,00",-,\n'
+    )
+    template = write(tmp_path, {"sheet.csv": sheet.format("", "", "")}) / "sheet.csv"
+    batch(tmp_path, "abgaben.zip", "--roster", template)
+    out, upload = tmp_path / "out", tmp_path / "upload.csv"
+    changes = ["--mark", "triple=1,5", "--comment", "=Fast richtig", "--reason", "staff only"]
+    grader("override", out, "7301", *changes)
+    grader("export", out, "--to", "moodle", "--template", template, "--out", upload)
+    assert upload.read_bytes().decode() == sheet.format('"8,25"', "'=Fast richtig", '"9,00"')
+    grader("export", out, "--to", "feedback-zip")
+    with zipfile.ZipFile(out / "feedback.zip") as archive:
+        names = archive.namelist()
+        page = archive.read(names[0]).decode()
+    assert names == [
+        f"Jürgen Müller_{n}_assignsubmission_file_/feedback.html" for n in (7301, 7302)
+    ]
+    assert "Fast richtig" in page and "staff only" not in page
+
+
+def test_the_late_policy_needs_a_real_time_and_yields_to_an_extension(tmp_path):
+    make_course(tmp_path)
+    times = {"ada": "03-03-00-10", "bo": "03-04-09-00", "cy": "03-20-09-00"}
+    files = {f"HW_{who}_attempt_2026-{t}-00_tripling.py": TRIPLE for who, t in times.items()}
+    write(tmp_path / "in", files)
+    batch(tmp_path, "in")
+    out = tmp_path / "out"
+    assert scores(out) == {"ada": "6", "bo": "4.8", "cy": "4.2"}
+    assert (grades(out)["bo"]["raw_score"], grades(out)["bo"]["late_penalty"]) == ("6", "1.2")
+    grader("override", out, "bo", "--extension", 1, "--reason", "ill")
+    assert scores(out)["bo"] == "5.4"
+    for args, words in [
+        (["bo", "--mark", "triple=7", "--reason", "x"], "from 0 to 6"),
+        (["bo", "--mark", "triple=1"], "--reason"),
+        (["nobody", "--clear", "--reason", "x"], "no student"),
+    ]:
+        assert words in grader("override", out, *args, status=2).stderr
+    grader("override", out, "bo", "--clear", "--reason", "a mix-up")
+    assert scores(out)["bo"] == "4.8"
+    assert "(ill)" in grader("override", out).stdout

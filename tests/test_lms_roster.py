@@ -1,0 +1,81 @@
+"""All names here are made up."""
+
+import openpyxl
+import pytest
+
+from grader._batch.enrolment import check_student_ids, enrol
+from grader._errors import InputError
+from grader._lms.download import Download, Entry
+from grader._lms.roster import read_roster
+
+
+def roster(folder, text, encoding="utf-8"):
+    (folder / "roster.csv").write_bytes(text.encode(encoding))
+    return read_roster(folder / "roster.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "name"),
+    [
+        ("id,name\n00417,Ada Novak\n", "utf-8", "Ada Novak"),
+        (
+            "Class list, 2026\r\n\r\n Student ID ;NAME\r\n;\r\n00417;Li, Bo\r\n",
+            "utf-8-sig",
+            "Li, Bo",
+        ),
+        ("sep=;\nMatrikelnr.;Name;Vorname\n00417;Müller;Jürgen\n", "cp1252", "Jürgen Müller"),
+        ("학번,이름\n00417,김민수\n", "cp949", "김민수"),
+        ('ID\tFull name\n="00417"\t김민수\n', "utf-16", "김민수"),
+        ("Student,ID,SIS User ID\n    Points Possible,,\nAda,4101,00417\n", "utf-8", "Ada"),
+    ],
+)
+def test_a_roster_is_read_as_it_was_saved(tmp_path, text, encoding, name):
+    assert [(p.id, p.name) for p in roster(tmp_path, text, encoding).people] == [("00417", name)]
+
+
+def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Class list"], [], ["ID", "Name"], [417, "Jürgen"], ["007", "김민수"]]:
+        book.active.append(row)
+    book.active["A4"].number_format = "00000"
+    book.save(tmp_path / "roster.xlsx")
+    people = read_roster(tmp_path / "roster.xlsx").people
+    assert [(p.id, p.name) for p in people] == [("00417", "Jürgen"), ("007", "김민수")]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("id,name\n1,Ada\n\n1,Bo\n", "the id 1 is in rows 2 and 4"),
+        ("who,age\nAda,20\n", "no column of ids"),
+        ("", "no column of ids"),
+        ("id,name\n", "lists nobody"),
+        ("id,name\n2.02612E+11,Ada\n", "rounded"),
+        ('id,name\n1,"Ada\n2,Bo\n', "not valid CSV"),
+        ("PK\x03\x04junk", "xlsx"),
+    ],
+)
+def test_a_bad_roster_is_explained(tmp_path, text, words):
+    with pytest.raises(InputError, match=words):
+        roster(tmp_path, text)
+
+
+def test_platform_numbers_and_namesakes_are_not_guessed(tmp_path):
+    people = roster(tmp_path, "id,name\n7301,Bo Li\n2,Ada Novak\n3,Min Kim\n4,Min Kim\n")
+    entries = [Entry("7301", [], "Ada Novak"), Entry("3", [], "Min Kim")]
+    cohort = enrol(Download("moodle", entries), people)
+    assert {student: person.id for student, person in cohort.people.items()} == {"7301": "2"}
+    assert "Not matched" in cohort.entries["3"].flags[0]
+    assert list(cohort.absent) == ["7301 (roster)", "3 (roster)", "4"]
+
+
+def test_a_borrowed_student_id_is_flagged_but_not_within_a_group(tmp_path):
+    people = roster(tmp_path, "id,name,group\n01,Ada,Team 3\n02,Bo,Team 3\n03,Cy,\n04,Di,\n")
+    entries = [Entry("4101", [], "team3"), Entry("4103", [], "cy"), Entry("4104", [], "di")]
+    cohort = enrol(Download("canvas", entries), people)
+    assert (set(cohort.entries), cohort.absent) == ({"01", "02", "4103", "4104"}, {})
+    stated = [("01", "01"), ("02", "01"), ("4103", "03"), ("4104", "03")]
+    assert check_student_ids(cohort, stated) == {
+        "4103": ["STUDENT_ID 03 is also in: 4104."],
+        "4104": ["STUDENT_ID 03 is also in: 4103.", "The roster gives STUDENT_ID 03 to Cy."],
+    }
