@@ -68,14 +68,14 @@ class Gradebook:
     def sources(self, student: str) -> dict[str, tuple[str, str]]:
         """For each exercise with an answer: its file's name, and its text as Python."""
         from grader._submission.notebooks import Unreadable
-        from grader._submission.sources import _read_code
+        from grader._submission.sources import read_code
 
         found = {}
         for exercise, result in self._results(student, "file").items():
             query = "SELECT data FROM files WHERE student = ? AND name = ?"
             if row := self._db.execute(query, (student, result["file"])).fetchone():
                 with suppress(Unreadable):
-                    found[exercise] = (result["file"], _read_code(result["file"], row["data"]).text)
+                    found[exercise] = (result["file"], read_code(result["file"], row["data"]).text)
         return found
 
     def _meta(self, key: str) -> str | None:

@@ -101,7 +101,7 @@ def _without_course_files(names: list[str]) -> list[str]:
 def _read_source(name: str, data: bytes, tolerant: bool) -> tuple[Source | str, int]:
     """The source or why there is none, and how many files it counts as."""
     try:
-        code = _read_code(name, data)
+        code = read_code(name, data)
     except Unreadable as error:
         return str(error), 1
     risky = trial.is_risky(code.text)
@@ -113,7 +113,8 @@ def _read_source(name: str, data: bytes, tolerant: bool) -> tuple[Source | str, 
     return Source(program, code.cells), effort
 
 
-def _read_code(name: str, data: bytes) -> Code:
+def read_code(name: str, data: bytes) -> Code:
+    """A file's Python text, not yet parsed. Raises Unreadable."""
     for signature, kind in _SIGNATURES.items():
         if data[:100].lstrip().startswith(signature):
             raise Unreadable(f"it is {kind}, not code. Hand in the .py or .ipynb file itself")
