@@ -103,7 +103,7 @@ tasks:
       - {id: ordinary, title: ordinary inputs, cases: 4}
       - {id: strengths, title: weak and strong penalties, cases: 2}
       - {id: dependent, title: dependent columns, cases: 2}
-      - {id: wide, title: more columns than rows, cases: 2, sizes: {n: [2, 4], d: [5, 8]}}
+      - {id: wide, title: more columns than rows, cases: 2}
     hints:
       - Set the gradient to zero, and collect the terms in w on one side.
       - To take w out of ΦᵀΦw + λw, write λw as a matrix times w. What size is that matrix?

@@ -24,7 +24,7 @@ def as_many_points_as_weights(rng, small):
 @picture("fit_polynomial", "Fits of three degrees to made-up points")
 def fitted_curves():
     x, y = noisy_wave(10, seed=4)
-    degrees, grid = [1, 3, 7], np.linspace(-1.05, 1.05, 71)
+    degrees, grid = [1, 3, 8], np.linspace(-1.05, 1.05, 71)
     basis = np.vander(grid, 10, increasing=True).round(5)
     data = {"x": x, "y": y, "degrees": degrees, "grid": grid, "basis": basis}
     return [{"x": x, "y": y, "degree": degree} for degree in degrees], data
