@@ -64,6 +64,8 @@ def command(
     seen = summary.Summary()
     with open_download(path, out, course.exercises, layout, pattern) as download:
         say(f"Submissions: {len(download.entries)} (layout: {download.layout})")
+        if len(download.entries) == 1 and download.layout == "folders":
+            say("If that one folder holds the whole class, give it as PATH, with a new --out.")
         scheme = Scheme.of(course, exercises, assignments)
         cohort = enrol(download, people)
         students = run.survey(cohort)

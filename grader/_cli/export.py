@@ -99,6 +99,8 @@ def _read_sheet(
     due = [marks for marks in everyone if marks.submitted or marks.overrides]
     missing = [f"{m.student} {m.name}" for m in due if m.student not in placed]
     say(f"Found {len(due) - len(missing)} of {len(due)} graded students in {template}.")
+    if idle := sheet.size - sum(m.submitted or bool(m.overrides) for _, m in sheet.rows):
+        say(f"No submission for {idle} of its {sheet.size} rows, which stay as they are.")
     for line in listed("Not in the sheet, so enter them by hand", missing, limit=len(missing)):
         say(printable(line))
     return sheet
@@ -115,7 +117,7 @@ def _write_feedback(
 
     course = course_of(book)
     if sheet:
-        readers = [(participant_number(cell_at(row, 0)), marks) for row, marks in sheet.rows]
+        readers = [(participant_number(cell_at(row, sheet.ident)), m) for row, m in sheet.rows]
     else:
         readers = [(participant(marks), marks) for marks in everyone]
     pages = (

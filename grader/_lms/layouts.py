@@ -132,7 +132,7 @@ def folders(paths: Sequence[str]) -> Parser:
         folder, slash, file = path.partition("/")
         if slash and folder:
             return Claim(folder, file, login=folder.removeprefix(prefix))
-        return files(path) if path.lower().endswith((".zip", ".ipynb")) else None
+        return files(path) if path.lower().endswith(".zip") else None
 
     return parse
 

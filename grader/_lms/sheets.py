@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from grader._errors import InputError
@@ -23,10 +24,12 @@ class Sheet:
     table: Table
     title: str  # of the column that takes the grades
     column: int
-    comments: int | None
     maximum: float
     decimal_mark: str
     rows: list[tuple[Row, Marks]]  # those that belong to someone in the gradebook
+    size: int = 0  # how many students it has in all
+    ident: int = 0  # Moodle's column of participant numbers
+    comments: int | None = None
 
     def fill(self) -> list[str]:
         """Writes the grades in, and returns a note for each row that needs a look."""
@@ -52,7 +55,7 @@ def read_canvas(path: Path, everyone: list[Marks], scheme: Scheme, column: str |
     header, rows = _split(table, lambda row: {"id", "section"} <= set(map(squash, row)))
     ident = find_column(header, ["id"])
     # The row of maxima has no id. Its label is localised.
-    unowned = [row for row in rows[:5] if not cell_at(row, ident)]
+    unowned = list(takewhile(lambda row: not cell_at(row, ident), rows))
     maxima = {
         index: cell_at(row, index)
         for index, title in enumerate(header)
@@ -77,7 +80,8 @@ def read_canvas(path: Path, everyone: list[Marks], scheme: Scheme, column: str |
         return key if all(not m.name or spellings(m.name) & names for m in owners) else ""
 
     matcher.match(students, plain_id)
-    return _sheet(path, table, header, chosen, None, maxima[chosen], matcher.pairs(students))
+    sheet = _sheet(path, table, header, chosen, maxima[chosen], matcher.pairs(students))
+    return replace(sheet, size=len(students))
 
 
 def _canvas_column(titles: dict[int, str], wanted: str | None, scheme: Scheme, path: Path) -> int:
@@ -109,20 +113,26 @@ def read_moodle(path: Path, everyone: list[Marks], column: str | None) -> Sheet:
             f"{path} is not a Moodle grading worksheet: it has no column {column or 'Grade'}. "
             "If it is not in English or German, name the column of the grades with --column."
         )
-    students = [row for row in rows if participant_number(cell_at(row, 0))]
+    ident = find_column(header, ["identifier", "id"]) or 0
+
+    def number(row: Row) -> str:
+        return participant_number(cell_at(row, ident))
+
+    students = list(filter(number, rows))
     group = find_column(header, ["group", "gruppe"])
     # A group's download bears the group's name and id, and that id may also be a participant's.
     groups = {squash(cell_at(row, group)) for row in students} - {""}
     teams = {squash(m.name): m for m in everyone if squash(m.name) in groups}
     matcher = _Matcher([m for m in everyone if squash(m.name) not in teams], MOODLE_ID)
-    matcher.match(students, lambda row: MOODLE_ID + participant_number(cell_at(row, 0)))
+    matcher.match(students, lambda row: MOODLE_ID + number(row))
     others = ["emailaddress", "emailadresse", "idnumber", "idnummer", "username", "anmeldename"]
     matcher.match_columns(students, header, others)
     pairs = matcher.pairs(students, lambda row: teams.get(squash(cell_at(row, group))))
     comments = find_column(header, ["feedbackcomments", "feedbackalskommentar"])
     after = find_column(header, ["maximumgrade", "bestwertung"])
     maximum = cell_at(students[0], grade + 1 if after is None else after) if students else ""
-    return _sheet(path, table, header, grade, comments, maximum, pairs)
+    sheet = _sheet(path, table, header, grade, maximum, pairs)
+    return replace(sheet, size=len(students), ident=ident, comments=comments)
 
 
 class _Matcher:
@@ -181,7 +191,6 @@ def _sheet(
     table: Table,
     header: Row,
     column: int,
-    comments: int | None,
     maximum: str,
     rows: list[tuple[Row, Marks]],
 ) -> Sheet:
@@ -198,7 +207,7 @@ def _sheet(
         )
     numbers = [maximum, *(cell for row, _ in rows for cell in map(str.strip, row[column:]))]
     marks = (found[1] for n in numbers if (found := re.fullmatch(r"[\d.,' ]*\d([.,])\d\d?", n)))
-    return Sheet(table, header[column], column, comments, points, next(marks, "."), rows)
+    return Sheet(table, header[column], column, points, next(marks, "."), rows)
 
 
 def _number(cell: str) -> float | None:

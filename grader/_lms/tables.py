@@ -98,9 +98,9 @@ def _shown(cell: Any) -> str:
 
 
 def tidy(cell: str) -> str:
-    """Without stray spaces, or the marks that make Excel keep an id as text."""
+    """Without stray spaces, or what Excel and pandas put round an id."""
     cell = " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
-    return re.sub(r"""^="(.*)"$|^'(\d+)$|^"([^"]*)"$""", r"\1\2\3", cell)
+    return re.sub(r"""^="(.*)"$|^'(\d+)$|^"([^"]*)"$|^(\d+)\.0$""", r"\1\2\3\4", cell)
 
 
 def squash(text: str) -> str:
