@@ -25,7 +25,7 @@ def test_it_runs_as_handed_out_and_checks_what_is_in_memory(tmp_path):
     course = make_course(tmp_path / "course")
     grader("--course", course, "handout", "--out", tmp_path / "out", "--notebook")
     path = tmp_path / "out" / "lines.ipynb"
-    swallowing = "while True:\n        try:\n            lam += 1\n        except Exception: pass"
+    swallowing = "while True:\n        try: sum(range(10**5))\n        except: pass"
     steps = {
         f"{SQUARED}check(shift, hint=True)": [MISTAKE, "Hint 1 of 2"],
         f"def shift(x, lam):\n    {swallowing}\ncheck('shift')": ["did not finish"],
