@@ -17,6 +17,7 @@ class Row:
 
     student: str
     name: str
+    group: str
     page: str
     submitted: bool
     score: float | None
@@ -59,6 +60,11 @@ class Finding:
     example: Example | None = None
     rows: list[Row] = field(default_factory=list)
 
+    @property
+    def submissions(self) -> int:
+        """A group hands in one."""
+        return len({row.group or (row.student,) for row in self.rows})
+
 
 class Summary:
     def __init__(self) -> None:
@@ -87,7 +93,7 @@ class Summary:
             self._examine(name, task, row, marked=name in standing.overrides)
 
     def findings(self, kind: str, least: int = 1) -> list[Finding]:
-        found = (f for f in self._findings[kind].values() if len(f.rows) >= least)
+        found = (f for f in self._findings[kind].values() if f.submissions >= least)
         return sorted(found, key=lambda finding: -len(finding.rows))
 
     def percents(self) -> list[float]:
@@ -166,11 +172,12 @@ def _row(standing: Standing, page: str) -> Row:
     }
     return Row(
         standing.student,
-        standing.name or "",
+        standing.name,
+        standing.group,
         page,
         standing.submitted,
         standing.score,
         standing.max_score,
-        standing.late_penalty or 0.0,
+        standing.late_penalty,
         [remark for remark, applies in remarks.items() if applies],
     )

@@ -27,11 +27,15 @@ class Line:
 def find_pairs(book: Gradebook, course: Course, top: int) -> tuple[list[Pair], dict[str, str]]:
     """The strongest pairs, and each student's name."""
     corpus = Corpus({name: render_stub(course, spec) for name, spec in course.exercises.items()})
-    names = {}
-    for standing in book.students():
-        names[standing.student] = standing.name or ""
-        sources = book.sources(standing.student)
-        corpus.add(standing.student, {exercise: text for exercise, (_, text) in sources.items()})
+    names, groups = {}, set()
+    for marks in book.marks():
+        sources = book.sources(marks.student)
+        if not sources or marks.group in groups:  # one member stands for a group
+            continue
+        if marks.group:
+            groups.add(marks.group)
+        names[marks.student] = marks.name
+        corpus.add(marks.student, {exercise: text for exercise, (_, text) in sources.items()})
     return corpus.rank(top), names
 
 
