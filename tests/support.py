@@ -62,3 +62,16 @@ def solution(exercise_id, name):
     from grader._judge.modules import Solutions
 
     return Solutions(ROOT / "solutions").load(exercise_id, name)
+
+
+def _without(*calls):
+    """A command prefix under which the kernel seems to lack these system calls."""
+    script = (
+        "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
+        f"[f.add_rule(s.ERRNO(errno.ENOSYS), call) for call in {calls!r}]; "
+        "f.load(); os.execvp(sys.argv[1], sys.argv[1:])"
+    )
+    return [sys.executable, "-c", script]
+
+
+WITHOUT_LANDLOCK = _without("landlock_create_ruleset")

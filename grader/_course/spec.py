@@ -110,7 +110,9 @@ class Group(_Spec):
     cases: int = Field(default=3, ge=0, le=1000, description="How many inputs to draw.")
     sizes: Sizes = {}
     unique: bool = Field(default=True, description="False where several answers are right.")
-    key: str | tuple[int, ...] | None = Field(default=None, description="By hand: the entry to mark.")
+    key: str | tuple[int, ...] | None = Field(
+        default=None, description="By hand: the entry to mark."
+    )
 
 
 class Method(_Spec):
@@ -145,11 +147,16 @@ class Task(_Spec):
     returns: Returns = Field(default={}, description="One type, or the named parts of a tuple.")
     sizes: Sizes = {}
     groups: list[Group] = Field(
-        default=[Group.model_construct(id="ordinary", title="ordinary inputs", cases=5)], min_length=1
+        default=[Group.model_construct(id="ordinary", title="ordinary inputs", cases=5)],
+        min_length=1,
     )
-    tolerance: float = Field(default=1e-6, ge=0, description="Relative to the largest expected entry.")
+    tolerance: float = Field(
+        default=1e-6, ge=0, description="Relative to the largest expected entry."
+    )
     absolute_tolerance: float = Field(default=1e-9, ge=0)
-    time_limit: float = Field(default=2, gt=0, le=3600, description="CPU seconds for all its cases.")
+    time_limit: float = Field(
+        default=2, gt=0, le=3600, description="CPU seconds for all its cases."
+    )
     in_place: bool = Field(default=False, description="Whether it may change its arguments.")
     uses: list[Dotted] = Field(default=[], description="Tasks to build on: task, or exercise.task.")
     forbid: list[Dotted] = []
@@ -188,9 +195,13 @@ class Assignment(_Spec):
 class Settings(_Spec):
     format: Literal[1]
     title: str = "Course"
-    libraries: list[Name] = Field(default=["numpy", "scipy"], description="What students may import.")
+    libraries: list[Name] = Field(
+        default=["numpy", "scipy"], description="What students may import."
+    )
     forbid: list[Dotted] = []
-    tolerant: bool = Field(default=True, description="Pass over renamed files and failing top-level code.")
+    tolerant: bool = Field(
+        default=True, description="Pass over renamed files and failing top-level code."
+    )
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
     late: LatePolicy | None = None
     assignments: dict[str, Assignment] = {}

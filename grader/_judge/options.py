@@ -12,3 +12,4 @@ class Options:
     unconfined: bool = False
     hidden: tuple[Path, ...] = ()  # what student code must not read, beside the course
     budget: float | None = None  # wall-clock seconds for one whole submission
+    follow_through: bool = True

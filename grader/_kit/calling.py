@@ -14,6 +14,7 @@ import numpy as np
 
 MAX_PRINTED = 2000
 MAX_FRAMES = 8
+UNSENDABLE = "Unsendable"  # in place of an exception's name, for a result past the codec's limits
 _MAX_DEPTH = 40
 _SCALARS = (float, int, bool, str, type(None))
 
@@ -70,7 +71,7 @@ def call(
     """Calls `target` on copies of `args`. A class is put through its `usage` instead."""
     given = {name: plain(value) for name, value in args.items()}
     if usage:
-        outcome = capture(lambda: _use(target, usage, given), filenames)
+        outcome = capture(lambda: use(target, usage, given), filenames)
     else:
         outcome = capture(lambda: target(*given.values()), filenames)
     changed = tuple(name for name in args if not identical(given[name], args[name]))
@@ -133,7 +134,7 @@ class _Scope(dict[str, Any]):
         return vars(builtins).get(name, self._target)
 
 
-def _use(target: Any, usage: str, args: Mapping[str, Any]) -> Any:
+def use(target: Any, usage: str, args: Mapping[str, Any]) -> Any:
     scope = _Scope(target, args)
     exec(_compiled(usage), scope)
     return scope["result"]

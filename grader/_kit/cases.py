@@ -51,7 +51,9 @@ class Record:
         return cls(
             Contract(**contract),
             [
-                Case(args, expected, {k: Outcome(*o)._replace(changed=c) for k, (o, c) in m.items()})
+                Case(
+                    args, expected, {k: Outcome(*o)._replace(changed=c) for k, (o, c) in m.items()}
+                )
                 for args, expected, m in cases
             ],
         )
@@ -62,7 +64,9 @@ def pack(value: Any) -> str:
 
     def to_handle(item: Any) -> int:
         if not isinstance(item, Formula):
-            raise CodecError(f"a {type(item).__name__} cannot be recorded. Use Formula for callbacks")
+            raise CodecError(
+                f"a {type(item).__name__} cannot be recorded. Use Formula for callbacks"
+            )
         sources.append(repr(item))
         return len(sources) - 1
 

@@ -12,6 +12,7 @@ import numpy as np
 
 MAX_BYTES = 16 << 20
 MAX_DEPTH = 32
+MAX_ITEMS = 500_000  # outside arrays; each costs far more to decode than to send
 
 _CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<u8", "f": "<f8", "c": "<c16"}
@@ -104,4 +105,6 @@ def _check_depth(depth: int) -> None:
 def _within_size(data: bytes) -> bytes:
     if len(data) > MAX_BYTES:
         raise CodecError(f"the value is larger than {MAX_BYTES >> 20} MB")
+    if len(data) > MAX_ITEMS and data.count(b",") > MAX_ITEMS:
+        raise CodecError(f"the value has more than {MAX_ITEMS} items")
     return data

@@ -82,8 +82,13 @@ def _compare_parts(actual: Any, expected: Any, tolerance: Tolerance) -> Differen
     return _worst(compare(a, e, tolerance) for a, e in zip(parts, wanted, strict=True))
 
 
+def is_set(value: Any) -> bool:
+    """`{}` counts, since that is how the empty set is written on paper."""
+    return isinstance(value, set | frozenset) or (isinstance(value, dict) and not value)
+
+
 def _compare_sets(actual: Any, expected: set[Any] | frozenset[Any]) -> Difference:
-    items = actual if isinstance(actual, set | frozenset) else _items(actual)
+    items = actual if is_set(actual) else _items(actual)
     if items is None:
         return Difference("type")
     try:

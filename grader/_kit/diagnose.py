@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .calling import Outcome
+from .calling import UNSENDABLE, Outcome
 from .cases import Case, Contract
 from .compare import Tolerance, compare
 from .rules import general_rule, promised
@@ -16,6 +16,7 @@ from .rules import general_rule, promised
 _ERRORS = {
     "NotImplementedError": "It reaches a `raise NotImplementedError`: something is not written yet.",
     "RecursionError": "It raised RecursionError: it calls itself without end.",
+    UNSENDABLE: "The result is far too large, or too deeply nested, to be the answer.",
     "MemoryError": "It ran out of memory.",
     "SystemExit": "It called exit() instead of returning its answer.",
 }
@@ -77,10 +78,14 @@ def _without_nan(value: Any) -> Any:
     return value
 
 
+def raised(outcome: Outcome) -> str:
+    return _ERRORS.get(outcome.error or "", f"It raised {outcome.error}.")
+
+
 def describe(contract: Contract, case: Case, outcome: Outcome) -> str:
     """What differs, with no guess at why."""
     if outcome.error:
-        return _ERRORS.get(outcome.error, f"It raised {outcome.error}.")
+        return raised(outcome)
     return {
         "same": "It changes its arguments.",
         "type": f"The result has the wrong type. It should be {promised(contract)}.",

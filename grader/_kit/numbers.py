@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .compare import as_numbers
+from .compare import as_numbers, is_set
 
 _MAX_DRAWS = 100_000
 
@@ -37,7 +37,7 @@ def has_form(answer: Any, form: Any) -> bool:
             and all(has_form(answer[key], form[key]) for key in form)
         )
     if isinstance(form, set | frozenset):
-        return isinstance(answer, set | frozenset | list | tuple)
+        return is_set(answer) or isinstance(answer, list | tuple)
     if isinstance(form, list | tuple):
         items = answer.tolist() if isinstance(answer, np.ndarray) else answer
         return (

@@ -128,7 +128,10 @@ def _one_part(contract: Contract, tried: Tried) -> Finding | None:
     if count < 2 or not all(isinstance(s, tuple | list) and len(s) == count for s in sequences):
         return None
     if all(compare(o.value[::-1], case.expected, contract.tolerance).passed for case, o in tried):
-        return "reversed", f"The parts are in reverse order. Return ({', '.join(contract.returns)})."
+        return (
+            "reversed",
+            f"The parts are in reverse order. Return ({', '.join(contract.returns)}).",
+        )
     wrong = {}
     for index, name in enumerate(contract.returns):
         part = [(replace(c, expected=c.expected[index]), Outcome(o.value[index])) for c, o in tried]

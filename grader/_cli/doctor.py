@@ -1,0 +1,42 @@
+"""`grader doctor`"""
+
+import platform
+
+import click
+
+from grader._cli.common import course_root, open_course
+
+_TRIED = {
+    "files": "reading a solution",
+    "sockets": "opening a socket",
+    "processes": "starting a process",
+    "signals": "signalling another process",
+}
+_LEVELS = {
+    "sandbox": "Student code is confined by Landlock and seccomp.",
+    "user": "Student code runs as an unprivileged user. It can read what any user can.",
+    "process": "Student code is not confined. `grade` and `batch` need --unconfined.",
+}
+_REMEDIES = {
+    "Landlock": "Use Linux 5.13 or later with Landlock on, and a container that allows its calls.",
+    "seccomp": "Install libseccomp (Debian and Ubuntu: libseccomp2).",
+    "Linux": "Grade on Linux: in a virtual machine, a container or WSL 2.",
+}
+
+
+@click.command("doctor")
+def command() -> None:
+    """Show how well this machine confines student code."""
+    from grader._judge.judge import Judge
+    from grader._judge.options import Options
+
+    course = open_course(course_root())
+    with Judge(course, Options()) as judge:
+        probe = judge.sandbox.probe
+    click.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}")
+    click.echo(f"Libraries for students: {', '.join(course.settings.libraries) or 'none'}")
+    click.echo(f"Isolation: {probe.level}. {_LEVELS[probe.level]}")
+    for name, attempt in _TRIED.items():
+        click.echo(f"  {attempt}: {'stopped' if name in probe.stopped else 'NOT stopped'}")
+    for guard, why in probe.faults.items():
+        click.echo(f"No {guard} ({why}). {_REMEDIES[guard]}")

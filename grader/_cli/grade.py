@@ -1,0 +1,78 @@
+"""`grader grade`"""
+
+import importlib
+from pathlib import Path
+
+import click
+
+from grader._cli.common import (
+    PATH,
+    course_root,
+    emit,
+    open_course,
+    say,
+    selection_options,
+    unconfined_option,
+)
+from grader._errors import GraderFault
+
+FORMATS = ("text", "json", "html", "markdown", "junit", "github", "gradescope", "prairielearn")
+
+
+@click.command("grade")
+@click.argument("path", type=PATH)
+@selection_options
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="Default: text.")
+@click.option("--out", type=PATH, metavar="FILE", help="Write here, not to standard output.")
+@click.option("--staff", is_flag=True, help="Show hidden cases too. Not for students.")
+@click.option(
+    "--fail-under", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit 1 below this."
+)
+@click.option(
+    "--public-only", is_flag=True, help="Run only the public checks, which give no marks."
+)
+@click.option("--student", metavar="NAME", help="The name in the result. Default: that of PATH.")
+@click.option(
+    "--budget",
+    type=click.FloatRange(0),
+    metavar="SECONDS",
+    help="Stop after this long. Tasks that were not reached get no score.",
+)
+@unconfined_option
+def command(
+    path: Path,
+    exercise_ids: tuple[str, ...],
+    assignments: tuple[str, ...],
+    form: str,
+    out: Path | None,
+    staff: bool,
+    fail_under: float | None,
+    public_only: bool,
+    student: str | None,
+    budget: float | None,
+    unconfined: bool,
+) -> None:
+    """Grade one file, notebook, folder or zip."""
+    from grader._judge.judge import Judge
+    from grader._judge.options import Options
+    from grader._submission.files import clean_name, read_path
+
+    submission = read_path(path)
+    course = open_course(course_root(path))
+    exercises = [exercise.id for exercise in course.select(exercise_ids, assignments)]
+    hidden = (path, out.parent) if out else (path,)
+    options = Options(public_only, "all" if form == "html" else "none", unconfined, hidden, budget)
+    name = path.resolve().name if path.is_dir() else path.stem
+    with Judge(course, options) as judge:
+        result = judge.grade(submission, exercises, clean_name(student or name))
+    # Gradescope has a place for what only staff may see.
+    shown = result if staff or form == "gradescope" else result.for_student()
+    emit(importlib.import_module(f"grader._output.{form}").render(shown, course), out)
+    if result.score is None:
+        causes = {(t.staff or t).message for _, t in result.tasks() if t.score is None}
+        for cause in sorted(causes) if staff else ():
+            say(cause)
+        hint = "" if staff else " Staff can see the cause with --staff."
+        raise GraderFault(f"Some tasks could not be graded, so there is no total.{hint}")
+    if fail_under is not None and round(100 * result.score - fail_under * result.max_score, 4) < 0:
+        raise click.exceptions.Exit(1)

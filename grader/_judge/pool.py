@@ -1,0 +1,156 @@
+"""Judges in processes of their own. Both ends are trusted, so jobs and results are pickled."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any
+
+from grader._course.location import PACKAGE
+from grader._errors import GraderException, GraderFault
+from grader._judge.options import Options
+from grader._submission.files import Submission
+
+if TYPE_CHECKING:
+    from grader._course.course import Course
+    from grader._result import Result
+
+# The working folder, which may be a student's, is never on a worker's path.
+_BOOT = "import sys; sys.path[:] = {path!r}; from grader._judge.pool import serve; serve()"
+
+
+@dataclass(frozen=True)
+class Job:
+    student: str
+    submission: Submission
+    exercise_ids: Sequence[str]
+
+
+class Worker:
+    """One judge. It ends with the process that started it."""
+
+    def __init__(self, course_root: Path, options: Options) -> None:
+        self._setup = course_root, options
+        self._lock = threading.Lock()
+        self._start()
+
+    def _start(self) -> None:
+        path = [*(entry for entry in sys.path if entry), str(PACKAGE.parent)]
+        threads = {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT.format(path=path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **threads},
+            start_new_session=True,
+        )
+        self._send(self._setup)
+
+    def _send(self, message: Any) -> None:
+        assert self._process.stdin
+        pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()
+
+    def grade(self, job: Job) -> "Result":
+        with self._lock:
+            for _ in range(2):  # the system may have ended a judge that did nothing wrong
+                assert self._process.stdout
+                try:
+                    self._send(job)
+                    reply: Result | GraderException = pickle.load(self._process.stdout)
+                except (EOFError, OSError, pickle.UnpicklingError):
+                    if self._process.stdin and self._process.stdin.closed:
+                        break
+                    self.close()
+                    self._start()
+                    continue
+                if isinstance(reply, GraderException):
+                    raise reply
+                return reply
+        raise GraderFault(f"The judge stopped twice while it graded {job.student}.")
+
+    def close(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+        self._process.terminate()
+        self._process.wait()
+
+
+def grade_all(
+    course: "Course", jobs: Iterable[Job], options: Options, processes: int
+) -> "Iterator[tuple[Job, Result]]":
+    """Takes jobs only as they are needed, and yields results as they come."""
+    workers: list[Worker] = []
+    idle: SimpleQueue[Worker] = SimpleQueue()
+
+    def grade(job: Job) -> "tuple[Job, Result]":
+        worker = idle.get()
+        try:
+            return job, worker.grade(job)
+        finally:
+            idle.put(worker)
+
+    threads = ThreadPoolExecutor(processes)
+    pending: set[Future[tuple[Job, Result]]] = set()
+    try:
+        for job in jobs:
+            if len(workers) < processes:
+                workers.append(Worker(course.root, options))
+                idle.put(workers[-1])
+            pending.add(threads.submit(grade, job))
+            if len(pending) >= 2 * processes:  # one in hand for each, so that none waits for us
+                done, pending = wait(pending, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        while pending:
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:
+            worker.close()
+
+
+def serve() -> None:
+    """A worker's life."""
+    import signal
+
+    incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a suite may print
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    threading.Thread(target=_leave_with, args=[os.getppid()], daemon=True).start()
+
+    def reply(message: Any) -> None:
+        pickle.dump(message, outgoing)
+        outgoing.flush()
+
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt, pickle.UnpicklingError):
+        from grader._course.course import load_course
+        from grader._judge.judge import Judge
+
+        root, options = pickle.load(incoming)
+        job = pickle.load(incoming)
+        try:
+            with Judge(load_course(root), options) as judge:
+                while True:
+                    reply(judge.grade(job.submission, job.exercise_ids, job.student))
+                    job = pickle.load(incoming)
+        except GraderException as error:
+            reply(error)
+    os._exit(0)
+
+
+def _leave_with(parent: int) -> None:
+    import _thread
+
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    _thread.interrupt_main()

@@ -1,0 +1,135 @@
+"""An exercise's hidden pytest suite: collected once, then run for one student after another.
+
+pytest's own loop runs each test once and renders every failure, so this drives its hooks instead.
+"""
+
+import copy
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import pytest
+from _pytest.config import _prepareconfig
+
+from grader._course.spec import Exercise, Group, Task
+from grader._judge.inputs import seeded
+from grader._judge.key import Key
+from grader._judge.modules import Solutions
+
+_UNUSED_PLUGINS = """
+    cacheprovider doctest faulthandler freeze_support junitxml legacypath logging
+    pastebin setuponly setupplan stepwise subtests terminalprogress threadexception unittest
+    unraisableexception warnings terminal
+"""
+
+
+@dataclass(frozen=True)
+class Test:
+    item: pytest.Function
+    task: Task
+    group: Group
+    title: str
+
+
+class Suite:
+    """Also the pytest plugin that gives the suite its fixtures."""
+
+    def __init__(self, solutions: Solutions, exercise: Exercise, secret: str) -> None:
+        self._solutions, self._exercise, self._secret = solutions, exercise, secret
+        self._failures: list[BaseException] = []
+        self._modules: list[ModuleType] = []
+        self._running: tuple[Test, Key, Any]
+        paths = sorted((solutions.root / exercise.id).glob("test_*.py"))
+        self.tests = [self._assign(item) for item in self._collect(paths)] if paths else []
+        self._globals = [(vars(module), dict(vars(module))) for module in self._modules]
+
+    def run(self, test: Test, key: Key, code: Any) -> None:
+        """Raises whatever the test raises. `code` stands for the task."""
+        self._running = test, key, code
+        self._restore_globals()
+        item, hook = test.item, test.item.config.hook
+        item._initrequest()
+        try:
+            hook.pytest_runtest_setup(item=item)
+            item.runtest()
+        finally:
+            hook.pytest_runtest_teardown(item=item, nextitem=None)
+
+    def _restore_globals(self) -> None:
+        """Nothing that a test keeps from one student may reach the next."""
+        for names, original in self._globals:
+            names.update(original)
+            for name, value in original.items():
+                if type(value) in (list, dict, set) and not name.startswith("__"):
+                    names[name] = copy.copy(value)
+
+    def _collect(self, paths: list[Path]) -> Iterator[pytest.Function]:
+        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+            os.environ.pop(name, None)
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        folder = paths[0].parent
+        for path in paths:  # here, so that an error in one passes through as it is
+            self._modules.append(self._solutions.load(folder.name, path.stem))
+        options = ["-c", os.devnull, "--rootdir", str(folder), "--confcutdir", str(folder)]
+        options += ["--noconftest", "--assert=plain", "--capture=no"]
+        options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+        shared = [self._solutions.load(place, "conftest") for place in ("", folder.name)]
+        config = _prepareconfig(options, [self, *shared])
+        config.addinivalue_line("markers", "task(id, group): what a test belongs to")
+        config._do_configure()
+        session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
+        items = session.perform_collect([str(path) for path in paths])
+        if self._failures:
+            raise self._failures[0]
+        return (item for item in items if isinstance(item, pytest.Function))
+
+    def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> pytest.Module:
+        collector: pytest.Module = pytest.Module.from_parent(parent, path=module_path)
+        collector.obj = self._solutions.load(module_path.parent.name, module_path.stem)
+        return collector
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self._failures.append(ValueError(f"{report.nodeid}: {report.longreprtext}"))
+
+    def _assign(self, item: pytest.Function) -> Test:
+        tasks = {task.id: task for task in self._exercise.tasks}
+        where = f"{item.path}:{(item.location[1] or 0) + 1}: {item.name}"
+        mark = item.get_closest_marker("task")
+        named = [name for name in tasks if f"{item.originalname}_".startswith(f"test_{name}_")]
+        task = tasks.get(mark.args[0] if mark and mark.args else max(named, key=len, default=""))
+        if not task:
+            raise ValueError(f'{where} belongs to no task. Add @pytest.mark.task("<task>")')
+        wanted = (mark and mark.kwargs.get("group")) or task.groups[0].id
+        if not (group := next((group for group in task.groups if group.id == wanted), None)):
+            raise ValueError(f"{where} names the group {wanted!r}, which {task.id} does not have")
+        title = (inspect.getdoc(item.obj) or "").partition("\n")[0]
+        return Test(item, task, group, title or item.originalname[5:].replace("_", " "))
+
+    @pytest.fixture
+    def student(self) -> SimpleNamespace:
+        test, _, code = self._running
+        return SimpleNamespace(**{test.task.id: code})
+
+    @pytest.fixture
+    def reference(self) -> ModuleType:
+        return self._solutions.load(self._exercise.id, "reference")
+
+    @pytest.fixture
+    def cases(self) -> ModuleType:
+        return self._solutions.load(self._exercise.id, "cases")
+
+    @pytest.fixture
+    def rng(self) -> Any:
+        return seeded(self._secret, self._exercise.id, self._running[0].item.name)
+
+    @pytest.fixture
+    def draw(self, rng: Any) -> Callable[[], dict[str, Any]]:
+        test, key, _ = self._running
+        return partial(key.draw, test.group, rng)

@@ -1,0 +1,103 @@
+"""On Linux: the judge's side of a zygote, and of the children that it forks."""
+
+import json
+import select
+import socket
+import subprocess
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader._errors import GraderFault
+from grader._sandbox.launch import start_python
+
+_CHUNK = 1 << 16
+
+
+class Zygote:
+    """Starts in the background, so that the judge can get ready meanwhile."""
+
+    def __init__(self, path: Sequence[str], scratch: Path, setup: dict[str, Any]) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+            self._process = start_python("zygote", path, scratch, setup, **streams)
+
+    @cached_property
+    def guards(self) -> dict[str, Any]:
+        """`faults`: each guard that is missing, and why. `user`: the children's, if it changes."""
+        assert self._process.stderr
+        with self._process.stderr as stream:
+            complaint = stream.read().decode(errors="replace").strip().rpartition("\n")[2]
+        if not (greeting := self._control.recv(_CHUNK)):
+            raise GraderFault(f"The sandbox did not start: {complaint}")
+        return dict(json.loads(greeting))
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self, modules: Sequence[str], memory: int) -> "Forked":
+        ours, theirs = socket.socketpair()
+        with theirs:
+            return Forked(self, self.ask(json.dumps([modules, memory]), [theirs.fileno()]), ours)
+
+    def ask(self, request: str, descriptors: Sequence[int] = ()) -> int:
+        try:
+            socket.send_fds(self._control, [request.encode()], descriptors)
+            return int(self._control.recv(_CHUNK))
+        except (OSError, ValueError):
+            self.close()
+            raise GraderFault("The sandbox stopped unexpectedly.") from None
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.kill()  # its child dies with it
+        self._process.wait()
+        assert self._process.stderr
+        self._process.stderr.close()
+
+
+class Forked:
+    """The zygote reaps it only in `end`, so until then its id cannot pass to another process."""
+
+    def __init__(self, zygote: Zygote, pid: int, line: socket.socket) -> None:
+        self._zygote, self._pid, self._line = zygote, pid, line
+        line.setblocking(False)
+        self._readable, self._writable = select.poll(), select.poll()
+        self._readable.register(line, select.POLLIN)
+        self._writable.register(line, select.POLLOUT)
+
+    def send(self, data: memoryview, timeout: float) -> int:
+        try:
+            return self._line.send(data)
+        except BlockingIOError:
+            self._writable.poll(timeout * 1000)
+            return 0
+        except ConnectionError:
+            return len(data)  # `receive` will find that it has ended
+
+    def receive(self, timeout: float) -> bytes | None:
+        try:
+            return self._line.recv(_CHUNK) if self._readable.poll(timeout * 1000) else None
+        except ConnectionError:
+            return b""
+
+    def cpu_seconds(self) -> float:
+        try:
+            return time.clock_gettime(~self._pid << 3 | 2)  # what clock_getcpuclockid computes
+        except OSError:
+            return 0.0  # it has just ended
+
+    def state(self) -> tuple[bool, int, bool]:
+        try:
+            fields = Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()
+        except OSError:
+            return False, 1, False
+        return fields[0] not in b"RD", int(fields[17]), False  # the kernel caps its memory
+
+    def end(self) -> int:
+        with self._line:
+            return self._zygote.ask(".")

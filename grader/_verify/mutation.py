@@ -1,0 +1,64 @@
+"""Hands in each mutant of a reference, and lists those that still get full marks."""
+
+import tokenize
+from dataclasses import replace
+
+import yaml
+
+from grader._course.course import Course
+from grader._errors import InputError
+from grader._judge.judge import Judge
+from grader._judge.options import Options
+from grader._verify.answers import Answers
+from grader._verify.mutants import mutants
+from grader._verify.proof import Findings
+
+EQUIVALENT = "equivalent.yaml"
+_PATIENCE = 20  # times the reference's CPU time; some mutants never end
+
+
+def mutate(course: Course, options: Options, exercise_id: str) -> Findings:
+    path = course.solutions / exercise_id / "reference.py"
+    excuses, findings = _excuses(course, exercise_id), Findings()
+    with tokenize.open(path) as file:
+        source = file.read()
+    with Judge(course, options) as judge:
+        if not _passes(judge, exercise_id, source):
+            return findings  # the proof says why
+        attempts = judge.attempts[exercise_id]
+    exercise = course.exercises[exercise_id]
+    tasks = [
+        task.model_copy(update={"time_limit": 1 + _PATIENCE * attempts[task.id].cpu_seconds})
+        for task in exercise.tasks
+    ]
+    exercises = {**course.exercises, exercise_id: exercise.model_copy(update={"tasks": tasks})}
+    with Judge(replace(course, exercises=exercises), options) as judge:
+        for label, line, mutant in mutants(source):
+            if not _passes(judge, exercise_id, mutant):
+                findings.killed += 1
+            elif excuses.pop(label, None):
+                findings.equivalent.append(label)
+            else:
+                findings.survivors.append(f"{path}:{line}: {label}")
+    for label in excuses:
+        findings.faults[f"{path.with_name(EQUIVALENT)}: no survivor is {label!r}. Remove it."] = [0]
+    return findings
+
+
+def _passes(judge: Judge, exercise_id: str, source: str) -> bool:
+    prepared = judge.prepared[exercise_id]
+    answers = Answers(prepared, "student 0")
+    source += "\n" + "".join(map(answers.fill_in, prepared.exercise.tasks))
+    result = judge.grade(answers.submission(source), [exercise_id], "")
+    return all(task.earned for _, task in result.tasks())
+
+
+def _excuses(course: Course, exercise_id: str) -> dict[str, str]:
+    path = course.solutions / exercise_id / EQUIVALENT
+    try:
+        excuses = yaml.safe_load(path.read_bytes()) if path.exists() else None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(excuses or {}, dict):
+        raise InputError(f'{path} must hold lines of the form "<mutant>": why it is equivalent.')
+    return excuses or {}

@@ -1,0 +1,162 @@
+"""Checks one exercise under some seeds, and gathers what it finds."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from grader._course.spec import Task
+from grader._errors import GraderFault
+from grader._handout.stubs import render_stub
+from grader._judge import public
+from grader._judge.attempt import Attempt
+from grader._judge.judge import Judge
+from grader._kit.diagnose import passes
+from grader._result import TaskResult
+from grader._verify.answers import Answer, Answers
+
+TIME_SHARE = 0.5  # of its limit, which a right answer may use
+_JUNK_SEEDS = 2  # the judge itself draws cases until they reject junk
+
+
+@dataclass
+class Margins:
+    """Errors are in tolerances, so up to 1 passes."""
+
+    right: set[str] = field(default_factory=set)
+    mistakes: set[str] = field(default_factory=set)
+    worst_right: float = 0.0
+    nearest_mistake: float = math.inf
+    slowest: float = 0.0
+
+    def merge(self, other: "Margins") -> None:
+        self.right |= other.right
+        self.mistakes |= other.mistakes
+        self.worst_right = max(self.worst_right, other.worst_right)
+        self.nearest_mistake = min(self.nearest_mistake, other.nearest_mistake)
+        self.slowest = max(self.slowest, other.slowest)
+
+
+@dataclass
+class Findings:
+    margins: dict[str, Margins] = field(default_factory=dict)  # by exercise.task
+    faults: dict[str, list[int]] = field(default_factory=dict)  # each with its seeds
+    killed: int = 0
+    equivalent: list[str] = field(default_factory=list)
+    survivors: list[str] = field(default_factory=list)
+
+    def merge(self, other: "Findings") -> None:
+        for name, margins in other.margins.items():
+            self.margins.setdefault(name, Margins()).merge(margins)
+        for fault, seeds in other.faults.items():
+            self.faults.setdefault(fault, []).extend(seeds)
+        self.killed += other.killed
+        self.equivalent += other.equivalent
+        self.survivors += other.survivors
+
+
+def prove(judge: Judge, exercise_id: str, seeds: Iterable[int]) -> Findings:
+    """Seed 0 is the course's own secret, on which students are graded."""
+    findings, secret = Findings(), judge.course.secret
+    for seed in seeds:
+        judge.reseed(f"{secret}/{seed}" if seed else secret)
+        _Proof(judge, exercise_id, seed, findings).run()
+    judge.reseed(secret)
+    return findings
+
+
+class _Proof:
+    def __init__(self, judge: Judge, exercise_id: str, seed: int, findings: Findings) -> None:
+        self._judge, self._seed, self._findings = judge, seed, findings
+        self._prepared = judge.prepared[exercise_id]
+        self._exercise = self._prepared.exercise
+        self._answers = Answers(self._prepared, f"student {seed}")
+
+    def run(self) -> None:
+        columns = []
+        for task in self._exercise.tasks:
+            try:
+                self._prepared.public(task)
+                self._prepared.tests(task)
+                junk = self._answers.junk(task) if self._seed < _JUNK_SEEDS else []
+                columns.append([(task, each) for each in self._answers.known(task) + junk])
+            except GraderFault as fault:
+                self._fault(str(fault))
+        # One submission carries an answer to each task, which saves starting a child for each.
+        for row in zip_longest(*columns):
+            self._check_row([pair for pair in row if pair])
+        if self._seed == 0 and len(columns) == len(self._exercise.tasks):
+            self._check_handout()
+
+    def _grade(self, source: str) -> dict[str, TaskResult]:
+        result = self._judge.grade(self._answers.submission(source), [self._exercise.id], "")
+        self._notes = "".join(f" {note}" for note in result.exercises[0].notes)
+        return {task.id: task for _, task in result.tasks()}
+
+    def _check_row(self, row: Sequence[tuple[Task, Answer]]) -> None:
+        results = self._grade("".join(answer.source for _, answer in row))
+        for task, answer in row:
+            result = results[task.id]
+            attempt = self._judge.attempts.get(self._exercise.id, {}).get(task.id)
+            if result.score is None or not attempt:
+                complaint = f"was not run. {(result.staff or result).message}{self._notes}"
+                complaint += f" {result.diagnosis.message}" if result.diagnosis else ""
+            else:
+                complaint = getattr(self, f"_{answer.kind}")(answer, result, attempt)
+            if complaint:
+                name = f"junk ({answer.name})" if answer.kind == "junk" else answer.name
+                self._fault(f"{self._exercise.id}.{task.id}: {answer.place}: {name} {complaint}")
+
+    def _right(self, answer: Answer, result: TaskResult, attempt: Attempt) -> str | None:
+        task, contract = attempt.task, self._prepared.plan(attempt.task).key.contract
+        if result.status != "passed":
+            failed = ", ".join(group.title for group in result.groups if not group.score)
+            why = result.diagnosis.message if result.diagnosis else result.message
+            detail = result.staff.message if result.staff else ""
+            return f"should pass, but fails on: {failed}. {why} {detail}".strip()
+        worst = max((trial.measure.error for trial in attempt.trials), default=0)
+        self._note(task, Margins({answer.name}, worst_right=worst, slowest=attempt.cpu_seconds))
+        shown = [trial for trial in attempt.trials if trial.group is None and not task.by_hand]
+        if not all(passes(contract, trial.case, trial.outcome) for trial in shown):
+            return "fails a public case, so the local check would turn it down."
+        if attempt.cpu_seconds > TIME_SHARE * task.time_limit:
+            return f"uses more than {TIME_SHARE:.0%} of the time limit. Raise `time_limit`."
+        return None
+
+    def _mistake(self, answer: Answer, result: TaskResult, attempt: Attempt) -> str | None:
+        if result.earned:
+            return "gets full marks: no case tells it from the reference."
+        distance = max((trial.measure.error for trial in attempt.trials if trial.group), default=0)
+        caught_by_value = distance if distance > 1 else math.inf
+        self._note(attempt.task, Margins(mistakes={answer.name}, nearest_mistake=caught_by_value))
+        if not result.diagnosis or result.diagnosis.id != answer.name:
+            given = f"the diagnosis {result.diagnosis.id}" if result.diagnosis else "no diagnosis"
+            return f"gets {given}, not its own. Is it like another mistake on every case?"
+        return None
+
+    def _junk(self, answer: Answer, result: TaskResult, attempt: Attempt) -> str | None:
+        earned = ", ".join(group.title for group in result.groups if group.score)
+        return f"earns points for: {earned}." if earned else None
+
+    def _check_handout(self) -> None:
+        course, exercise = self._judge.course, self._exercise
+        try:
+            public.record(course, exercise)
+            public.pictures(course, exercise)
+        except GraderFault as fault:
+            self._fault(str(fault))
+        for task in self._grade(render_stub(course, exercise)).values():
+            if task.score != 0:
+                self._fault(f"{exercise.id}.{task.id}: the stub does not get 0.")
+        source = render_stub(course, exercise, solved=True)
+        for task in self._grade(source).values():
+            if not (task.earned or exercise.task(task.id).by_hand):
+                cause = f"{task.message}{self._notes}"
+                self._fault(f"{exercise.id}.{task.id}: the solved handout fails. {cause}")
+
+    def _note(self, task: Task, margins: Margins) -> None:
+        name = f"{self._exercise.id}.{task.id}"
+        self._findings.margins.setdefault(name, Margins()).merge(margins)
+
+    def _fault(self, text: str) -> None:
+        self._findings.faults.setdefault(text, []).append(self._seed)
