@@ -12,36 +12,30 @@ GRID = np.array([(a, b) for a in (-1.5, -0.5, 0.5, 1.5) for b in (-1.5, -0.5, 0.
 
 @inputs("is_separable")
 def either(rng, small):
-    X, y = (_separable if rng.random() < 0.55 else _overlapping)(rng, small)
+    if rng.random() < 0.2:
+        X, y = CORNERS + rng.uniform(-0.3, 0.3, (4, 2)) + rng.uniform(-1, 1, 2), XOR
+    else:
+        # One point, deep inside the larger class, decides. So no size or average tells the answer.
+        X, y = _awkward(rng, small)
+        larger = np.sign(y.sum()) or 1.0
+        X = np.vstack([X, X[y == larger].mean(axis=0)])
+        y = np.append(y, larger if rng.random() < 0.7 else -larger)
     order = rng.permutation(len(y))
     return {"X": X[order].round(2), "y": y[order]}
 
 
-def _separable(rng, small):
+def _awkward(rng, small):
+    """Separable data, often in a way that a shortcut misses."""
     X, y = svm_data.separable(rng, 2 if small else rng.integers(2, 4), small=True)
     towards = X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0)
-    if rng.random() < 0.5:  # often a w without negative entries will do
+    if rng.random() < 0.5:  # a w without negative entries may do
         X, towards = X * np.sign(towards), np.abs(towards)
     if rng.random() < 0.5:  # the gap no longer passes the origin
         X = X + towards / np.linalg.norm(towards)
-    if not small and rng.random() < 0.5:
-        X, y = lopsided(X, y)
+    if not small and rng.random() < 0.5:  # far points drag a boundary that is fitted to them all
+        far = np.vstack([X[y > 0] + 2.5 * towards, X[y > 0] + 3.5 * towards])
+        X, y = np.vstack([X, far]), np.append(y, np.ones(len(far)))
     return X, y
-
-
-def lopsided(X, y):
-    """Adds far points on their own side. They drag a boundary that is fitted to all the points."""
-    far = X[y > 0] + 3 * (X[y > 0].mean(axis=0) - X[y < 0].mean(axis=0))
-    return np.vstack([X, far, far]), np.append(y, np.ones(2 * len(far)))
-
-
-def _overlapping(rng, small):
-    if small or rng.random() < 0.5:
-        return CORNERS + rng.uniform(-0.3, 0.3, (4, 2)) + rng.uniform(-1, 1, 2), XOR
-    # Separable but for one point, deep inside the other class.
-    X, y = svm_data.separable(rng, rng.integers(2, 4))
-    larger = np.sign(y.sum())
-    return np.vstack([X, X[y == larger].mean(axis=0)]), np.append(y, -larger)
 
 
 def _xor(rng, n):
