@@ -21,8 +21,8 @@ def solve_equality_qp(Q, c, A, b):
 
 
 def circle_by_hand():
-    # a = -6, b = 5, r = 3
+    # a = 6, b = 5, r = 3
     return {
-        "minimum": (2.305, -1.921, 1.302),
-        "maximum": (-2.305, 1.921, -1.302),
+        "minimum": (-2.305, -1.921, 1.302),
+        "maximum": (2.305, 1.921, -1.302),
     }

@@ -25,8 +25,8 @@ def solve_equality_qp(Q, c, A, b):
 
 
 def circle_by_hand():
-    # a = -4, b = 2, r = 3
+    # a = 8, b = 6, r = 6
     return {
-        "minimum": (2.683, -1.342, -0.745),
-        "maximum": (-2.683, 1.342, 0.745),
+        "minimum": (-4.8, -3.6, -0.833),
+        "maximum": (4.8, 3.6, 0.833),
     }
