@@ -1,5 +1,6 @@
 """What `grader package` carries, and what it keeps from students."""
 
+import ast
 import io
 import json
 import zipfile
@@ -83,13 +84,19 @@ def test_students_get_no_function_of_the_bundled_solutions():
         """Every three lines in a row that say enough to be told from boilerplate."""
         for text in texts:
             lines = [line.strip() for line in text.splitlines() if line.strip()]
-            lines = [line for line in lines if not line.startswith(("import ", "from "))]
             triples = zip(lines, lines[1:], lines[2:], strict=False)
             yield from (triple for triple in triples if len("".join(triple)) > 80)
 
+    def bodies(source):
+        """Signatures are public: the stubs have them."""
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.FunctionDef):
+                yield "\n".join(source.splitlines()[node.body[0].lineno - 1 : node.end_lineno])
+
     course = load_course(ROOT)
     public = [data.decode() for data in public_files(course).values()]
-    secret = set(passages(path.read_text("utf-8") for path in course.solutions.rglob("*.py")))
+    sources = (path.read_text("utf-8") for path in course.solutions.rglob("*.py"))
+    secret = set(passages(body for source in sources for body in bodies(source)))
     assert len(secret) > 100
     assert secret & set(passages(public)) == set()
     assert (course.solutions / "secret.txt").read_text().strip() not in "".join(public)

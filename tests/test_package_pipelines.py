@@ -7,6 +7,10 @@ import re
 import shutil
 import sys
 import tarfile
+from base64 import b64encode
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
 
 import pytest
 import yaml
@@ -141,6 +145,38 @@ def test_the_instructors_pipeline_verifies_clones_and_grades(packages, tmp_path,
             scores = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
         assert scores == {"ada": 5, "ben": 2.5}
         assert (job / "grades/index.html").is_file()
+
+        # The grader is now an installed wheel, which must pack itself as the checkout did.
+        run("grader", "package", host, "-a", "first", "--out", "again", cwd=job, env=env)
+        (wheel,) = job.glob(".ci/*.whl")
+        assert (job / "again/instructor/.ci" / wheel.name).read_bytes() == wheel.read_bytes()
+
+
+def test_collecting_logs_in_with_the_token_and_keeps_it_out_of_the_archive(tmp_path):
+    class Private(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if self.headers["Authorization"] == "Basic " + b64encode(b"oauth2:secret").decode():
+                super().do_GET()
+            else:
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", "Basic")
+                self.end_headers()
+
+    head = commit(write(tmp_path / "work", RIGHT))
+    run("git", "clone", "--bare", "work", "server/class/ada.git", cwd=tmp_path)
+    run("git", "update-server-info", cwd=tmp_path / "server/class/ada.git")
+    script = shutil.copy(ROOT / "templates/ci/collect.py", tmp_path)
+    write(tmp_path, {"repositories.txt": f"ada class/ada {head}"})
+    with HTTPServer(("127.0.0.1", 0), partial(Private, directory=tmp_path / "server")) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        env = {"PATH": os.defpath, "SERVER": f"http://127.0.0.1:{server.server_port}"}
+        refused = run(sys.executable, script, cwd=tmp_path, env=env | {"TOKEN": "old"}, status=1)
+        run(sys.executable, script, cwd=tmp_path, env=env | {"TOKEN": "secret"})
+        server.shutdown()
+    assert "SUBMISSIONS_TOKEN" in refused.stderr
+    archive = (tmp_path / "submissions.tar").read_bytes()
+    assert b"def triple" in archive
+    assert b"secret" not in archive
 
 
 def test_gitlab_refuses_to_grade_in_a_job_that_has_the_secret(packages, tmp_path):
