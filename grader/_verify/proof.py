@@ -13,6 +13,7 @@ from grader._judge.attempt import Attempt
 from grader._judge.judge import Judge
 from grader._kit.diagnose import passes
 from grader._result import TaskResult
+from grader._submission.files import Submission
 from grader._verify.answers import Answer, Answers
 
 TIME_SHARE = 0.5  # of its limit, which a right answer may use
@@ -145,7 +146,8 @@ class _Proof:
             public.pictures(course, exercise)
         except GraderFault as fault:
             self._fault(str(fault))
-        for task in self._grade(render_stub(course, exercise)).values():
+        stub = Submission({f"{exercise.id}.py": render_stub(course, exercise).encode()})
+        for _, task in self._judge.grade(stub, [exercise.id], "").tasks():
             if task.score != 0:
                 self._fault(f"{exercise.id}.{task.id}: the stub does not get 0.")
         source = render_stub(course, exercise, solved=True)
