@@ -19,7 +19,8 @@ def _programme(rng, small, G, excess, lam):
 def breaking(rng, small, broken, by=1.0, tol=1e-6):
     """A point that breaks just these conditions, each by `by` or more."""
     size = 1 + grid(rng, small, 1, 2)
-    rows = [(0, size), (-size, 0)]  # (Gx − h, λ), first for a sound active and inactive constraint
+    # Each row is (Gx − h, λ). The first two are sound, and either active or inactive.
+    rows = [(0, size) if rng.random() < 0.5 else (-size, 0) for _ in range(2)]
     if "primal" in broken:
         rows.append((by, 0))
     if "dual" in broken:
@@ -35,8 +36,11 @@ def breaking(rng, small, broken, by=1.0, tol=1e-6):
     d = 2 if small else 6
     problem, x = _programme(rng, small, nonzero(rng, small, (len(rows), d)), excess, lam)
     if "stationarity" in broken:
-        errors = by * rng.choice([[1, 0], [-1, 0], [1, -1]])
-        problem["c"][rng.permutation(d)[:2]] += errors
+        pull = problem["G"].T @ lam
+        if np.abs(pull).max() >= by >= 1 and rng.random() < 0.5:
+            problem["c"] += rng.choice([1, 2]) * pull  # stationary without λ, or with −λ
+        else:
+            problem["c"][rng.permutation(d)[:2]] += by * rng.choice([[1, 0], [-1, 0], [1, -1]])
     return {**problem, "x": x, "lam": lam.copy(), "tol": tol}
 
 

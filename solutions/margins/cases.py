@@ -69,7 +69,7 @@ def _margins(X, y, W, b):
 
 def _candidates(rng, small, wrong):
     """Hyperplanes on very different scales, of which `wrong` misclassify an example."""
-    n, k, d = (4, 3, 2) if small else (9, int(rng.integers(4, 7)), int(rng.integers(2, 4)))
+    n, k, d = (4, 4, 2) if small else (9, int(rng.integers(4, 7)), int(rng.integers(2, 4)))
     while True:
         w, centre = nonzero(rng, small, d), grid(rng, small, -2, 2, d)
         y = rng.permutation(np.resize([1.0, -1.0], n))

@@ -127,10 +127,7 @@ def margins_summed(X, y, w, b):
     return y @ (X @ w + b)
 
 
-@mistake(
-    "margin_width",
-    "This is the distance from the boundary to one edge of the band. How many sides has the band?",
-)
+@mistake("margin_width", "This reaches from the boundary to one edge. How many sides has the band?")
 def half_width(w):
     return 1 / norm(w)
 
@@ -154,10 +151,7 @@ def width_inverted(w):
     return norm(w) / 2
 
 
-@mistake(
-    "margin_width",
-    "The first entry of w was left out, as if it were the bias. Here b is not part of w.",
-)
+@mistake("margin_width", "The first entry of w was left out, as if it were b. Here b is not in w.")
 def first_weight_as_bias(w):
     return 2 / norm(w[1:])
 
@@ -274,12 +268,19 @@ def best_on_average(X, y, W, b):
     return int(np.argmax(_distances(X, y, W, b).mean(axis=1)))
 
 
-@mistake(
-    "best_separator",
-    "Each candidate was scored by its farthest example. Which example decides a margin?",
-)
+@mistake("best_separator", "Each candidate was scored by its farthest example. Is that its margin?")
 def farthest_example(X, y, W, b):
     return int(np.argmax(_distances(X, y, W, b).max(axis=1)))
+
+
+@mistake("best_separator", "The margins were divided by wᵀw. Is that the length of w?")
+def candidate_norm_squared(X, y, W, b):
+    return int(np.argmax(_distances(X, y, W, b).min(axis=1) / norm(W, axis=1)))
+
+
+@mistake("best_separator", MINUS_B)
+def candidate_bias_subtracted(X, y, W, b):
+    return best_separator(X, y, W, -b)
 
 
 @mistake("best_separator", "This candidate has the smallest margin. Which is best: wide or narrow?")
