@@ -54,7 +54,7 @@ def main() -> None:
     send(notes=[_note(*note) for note in loader.notes])
 
     filenames = {program.filename: program.filename for program in programs.values()}
-    work = Work(vars(module), programs[sheet.id].tree, filenames)
+    work = Work(vars(module), programs[sheet.id], filenames)
     for task in tasks:
         # The watchdog comes first and knows the line. This is for what it cannot stop.
         begin = {"task": task.id, "seconds": wall_limit(task.time_limit) + 1}

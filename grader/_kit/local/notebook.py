@@ -28,7 +28,7 @@ def check(names: Mapping[str, Any], chosen: Sequence[Any], hint: bool) -> None:
     tasks = [task for task in sheet.tasks if task.id in wanted or not wanted]
     program = _history(names)
     static.preload(program, sheet)
-    work = Work(names, program.tree, _cells(names))
+    work = Work(names, program, _cells(names))
     verdicts = []
     for task in tasks:
         breach = static.forbidden_use({sheet.id: program}, sheet, task)

@@ -11,6 +11,7 @@ from ..calling import Outcome, call
 from ..cases import Case, Record, pack, unpack
 from ..diagnose import describe, diagnose, passes
 from ..numbers import draw_numbers, has_form
+from ..program import Program
 from ..rules import unused_arguments
 from ..show import show
 from .sheet import Task
@@ -45,7 +46,7 @@ class Work:
     """A student's definitions, and the files or cells that hold them."""
 
     names: Mapping[str, Any]
-    tree: ast.Module
+    program: Program
     filenames: Mapping[str, str]  # as compiled, and as shown
 
     def check(self, task: Task) -> Verdict:
@@ -72,6 +73,9 @@ class Work:
             return self._by_hand(task, task.by_hand)
         record = Record.loads(task.record or "")
         contract, cases = record.contract, record.cases
+        if not cases:
+            unchecked = Verdict(task.id, "passed", "It has no public case, so it was not tried.")
+            return _stub(task) if task.id in self.program.stubs else unchecked
         outcomes = [self._call(task, case.args, contract.usage) for case in cases]
         failures = [
             (c, o) for c, o in zip(cases, outcomes, strict=True) if not passes(contract, c, o)
@@ -81,7 +85,7 @@ class Work:
         if all(map(_is_stub, outcomes)):
             return _stub(task)
         case, outcome = min(failures, key=lambda failure: len(pack(failure[0].args)))
-        found = diagnose(contract, cases, outcomes, unused_arguments(self.tree, contract))
+        found = diagnose(contract, cases, outcomes, unused_arguments(self.program.tree, contract))
         return Verdict(
             task.id,
             "error" if outcome.error else "wrong",
