@@ -10,7 +10,7 @@ import classes
 import psutil
 import pytest
 from classes import DOUBLE, NEARLY_DOUBLE, batch, wait_for
-from support import GRADER, grader, write
+from support import GRADER, grader, tasks, write
 
 from grader._errors import InputError
 from grader._gradebook.book import Gradebook
@@ -73,5 +73,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_grades(tmp_path, start):
     assert classes.grades(tmp_path / "out") == classes.grades(tmp_path / "local")
     caller, right, *_ = json.loads(grader("export", tmp_path / "out", "--to", "json").stdout)
     assert (caller["isolation"], caller["score"], right["score"]) == ("sandbox", 0, 4)
-    assert "PermissionError" in json.dumps(caller)
+    refusal = tasks(caller)["double"]
+    assert (refusal["status"], refusal["location"]["line"]) == ("error", 3)
+    assert "[Errno" in refusal["example"]["traceback"]
     assert not list((tmp_path / "b").rglob("reference.py"))

@@ -1,5 +1,7 @@
 """The pool's work on a Dask cluster. Each thread of a Dask worker drives one of our workers."""
 
+# mypy: disable-error-code="no-untyped-call"
+
 import hashlib
 import itertools
 import pickle

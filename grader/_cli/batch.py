@@ -64,7 +64,7 @@ def command(
     seen = summary.Summary()
     with open_download(path, out, course.exercises, layout, pattern) as download:
         say(f"Submissions: {len(download.entries)} (layout: {download.layout})")
-        if len(download.entries) == 1 and download.layout == "folders":
+        if download.may_be_wrapped():
             say("If that one folder holds the whole class, give it as PATH, with a new --out.")
         scheme = Scheme.of(course, exercises, assignments)
         cohort = enrol(download, people)

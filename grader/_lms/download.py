@@ -39,6 +39,13 @@ class Download:
     entries: list[Entry] = field(default_factory=list)
     unassigned: list[tuple[str, str]] = field(default_factory=list)  # a file, and the reason
 
+    def may_be_wrapped(self) -> bool:
+        """Whether the only student has several folders, as a class would."""
+        if self.layout != "folders" or len(self.entries) != 1:
+            return False
+        names = [member.name for member in self.entries[0].members]
+        return len({name.partition("/")[0] for name in names if "/" in name}) > 1
+
 
 @contextmanager
 def open_download(
