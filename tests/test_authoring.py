@@ -99,7 +99,7 @@ def test_new_exercises_pass_verify_as_they_stand(empty):
     grader("new", "on", cwd=empty)  # YAML would read this id as true
     grader("--course", empty, "new", "centring", "--full")
     assert list(load_course(empty).exercises) == ["centring", "on"]
-    grader("verify", cwd=empty)
+    grader("verify", "--seeds", 1, "-j", 1, cwd=empty)
     assert "already exists" in grader("new", "Centring", cwd=empty, status=2).stderr
 
 

@@ -191,6 +191,7 @@ FORMS = {
     "disguised": refused("%PDF-1.7\n" + BOTH, "it is a PDF, not code"),
     "typed": refused({"ID.docx": "PK\x03\x04"}, "typed.docx is a Word file"),
     "too_long": refused(BOTH + "\n" * 10_001, "longer than 10,000 lines"),
+    "emptied": refused({"ID (1).py": ""}, "emptied (1).py defines none of its tasks"),
     "cloned": refused({"solutions/ID/reference.py": BOTH}, "cloned.py was not handed in"),
     "misplaced": refused({"duplicate_extra.py": BOTH}, "misplaced.py was not handed in"),
 }

@@ -50,6 +50,7 @@ def choose(shelf: Shelf, exercise: Exercise) -> Choice:
     ][:3]
     if blank:
         return Choice(blank[0], causes)
+    causes += [f"{name} defines none of its tasks. Keep their names." for name in renamed[:1]]
     where = "" if shelf.tolerant else " under exactly that name, outside any folder"
     return Choice(problem=" ".join([f"{expected[0]} was not handed in{where}.", *causes]))
 
