@@ -31,6 +31,11 @@ def stationarity_of_f(Q, c, G, h, x, lam, tol=1e-6):
     return _judging("stationarity", abs(Q @ x + c), Q, c, G, h, x, lam, tol)
 
 
+@mistake("kkt_violations", "Your gradient of L has 2Qx in it. What is the gradient of ½xᵀQx?")
+def stationarity_q_doubled(Q, c, G, h, x, lam, tol=1e-6):
+    return kkt_violations(2 * Q, c, G, h, x, lam, tol)
+
+
 @mistake("kkt_violations", "A negative entry in the gradient of L goes unnoticed. Is it zero?")
 def stationarity_one_sided(Q, c, G, h, x, lam, tol=1e-6):
     return _judging("stationarity", Q @ x + c + G.T @ lam, Q, c, G, h, x, lam, tol)
@@ -70,11 +75,7 @@ def slackness_one_sided(Q, c, G, h, x, lam, tol=1e-6):
     return _judging("slackness", lam * (G @ x - h), Q, c, G, h, x, lam, tol)
 
 
-@mistake(
-    "kkt_violations",
-    """Slackness was tested on λ times the vector h, which holds only the bounds. What is the value
-    of each constraint function at x?""",
-)
+@mistake("kkt_violations", "Slackness was tested on λᵢhᵢ, but h holds only the bounds. Where is x?")
 def slackness_of_bounds(Q, c, G, h, x, lam, tol=1e-6):
     return _judging("slackness", abs(lam * h), Q, c, G, h, x, lam, tol)
 
@@ -226,11 +227,7 @@ def last_feasible_case(Q, c, G, h):
     return next(case for case in cases if "primal" not in kkt_violations(Q, c, G, h, *case))
 
 
-@mistake(
-    "solve_qp",
-    """This is the minimum subject to Gx ≤ h for ½xᵀQx − cᵀx. What sign has c in the objective, and
-    on the right-hand side of stationarity?""",
-)
+@mistake("solve_qp", "This minimises ½xᵀQx − cᵀx. What sign has c on the right-hand side?")
 def optimum_sign_of_c(Q, c, G, h):
     return solve_qp(Q, -c, G, h)
 

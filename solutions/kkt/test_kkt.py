@@ -36,17 +36,17 @@ def test_default_tolerance(student, cases, rng):
         assert_close(student.kkt_violations(*args.values()), broken)
 
 
-@pytest.mark.task("kkt_cases", group="dependent")
-def test_dependent_sets(student, reference, draw):
+@pytest.mark.task("kkt_cases", group="left_out")
+def test_dependent_sets(student, reference, cases, rng):
     """Sets with dependent rows are left out"""
-    args = draw()
-    found, wanted = set(student.kkt_cases(*args.values())), set(reference.kkt_cases(**args))
-    if found > wanted:
+    args = cases.dependent(rng, small=False)
+    found, wanted = student.kkt_cases(*args.values()), reference.kkt_cases(**args)
+    if found.keys() > wanted.keys():
         fail(
             "Some of your active sets have linearly dependent rows. Rounding often hides from "
             "solve that a system is singular. What can you test before solving?"
         )
-    assert found == wanted
+    assert_close(found, wanted, tolerance=0.01, absolute_tolerance=0.005)
 
 
 def check_optimum(student, reference, *problem):
