@@ -11,8 +11,7 @@ from grader.authoring import mistake
     free to take either sign?""",
 )
 def through_the_origin(X, y):
-    # With each point's mirror image in the other class, an offset is of no help.
-    return reference.is_separable(np.vstack([X, -X]), np.append(y, -y))
+    return reference.has_solution(y[:, None] * X)
 
 
 @mistake(
@@ -31,10 +30,8 @@ def least_squares_boundary(X, y):
     unless it is told that the unknowns are free.""",
 )
 def unknowns_not_free(X, y):
-    # As two more kinds of example: the origin is positive, and so is a far point on each axis.
-    d = X.shape[1]
-    extra = np.vstack([np.zeros(d), 100 * np.eye(d)])
-    return reference.is_separable(np.vstack([X, extra]), np.append(y, np.ones(d + 1)))
+    Z = y[:, None] * np.column_stack([X, np.ones(len(y))])
+    return reference.has_solution(np.vstack([Z, np.eye(Z.shape[1])]))
 
 
 @mistake(

@@ -5,28 +5,21 @@ Array = NDArray[np.float64]
 
 
 def is_separable(X: Array, y: Array) -> bool:
-    # Wolfe's method finds v, the point nearest the origin in the convex hull of the yᵢ(xᵢ, 1).
-    # Either v = (w, b) separates the classes, or v = 0 and their own hulls meet.
-    Z = y[:, None] * np.column_stack([X, np.ones(len(y))])
-    corners, share = Z[:1], np.ones(1)
-    while np.linalg.norm(v := share @ corners) > 1e-6:
-        if np.min(Z @ v) > 0:
-            return True
-        corners, share = np.vstack([corners, Z[np.argmin(Z @ v)]]), np.append(share, 0)
-        # While the nearest point of their affine hull lies outside the corners, go towards it
-        # until one corner's share runs out, and drop that corner.
-        while np.min(target := _nearest_affine(corners)) < 0:
-            falling = np.flatnonzero(target < 0)
-            steps = share[falling] / (share - target)[falling]
-            keep = np.arange(len(share)) != falling[steps.argmin()]
-            corners, share = corners[keep], (share + steps.min() * (target - share))[keep]
-        share = target
-    return False
+    return has_solution(y[:, None] * np.column_stack([X, np.ones(len(y))]))
 
 
-def _nearest_affine(points: Array) -> Array:
-    share = np.linalg.solve(points @ points.T + 1, np.ones(len(points)))
-    return share / share.sum()
+def has_solution(Z: Array) -> bool:
+    """Whether some v has Zv ≥ 1, by the method of Ho and Kashyap."""
+    # Project in turn onto the vectors ≥ 1 and onto the vectors Zv. Both sets are convex, so this
+    # approaches a common point if there is one, and otherwise comes to rest where they are nearest.
+    projection = Z @ np.linalg.pinv(Z)
+    margins = np.zeros(len(Z))
+    while margins.min() < 0.5:  # once all are positive, a multiple of v will do
+        margins, before = projection @ np.maximum(margins, 1), margins
+        # If there is a solution v, every step is at least 0.5 / ‖Zv‖ long.
+        if np.linalg.norm(margins - before) < 1e-4:
+            return False
+    return True
 
 
 def xor_features(X: Array) -> Array:
