@@ -4,7 +4,6 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-
 from support import write
 
 SPEC = """

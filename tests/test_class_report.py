@@ -4,10 +4,10 @@ import shutil
 
 import numpy as np
 import pytest
-
-from grader._report.site import page_name
 from pages import RIGHT, browser_page, fits, small_course
 from support import grader, write
+
+from grader._report.site import page_name
 
 ODD = "<img src=x onerror=alert(1)> #?%"
 SQUARED = RIGHT.replace("2 * x", "x * x")

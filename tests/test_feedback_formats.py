@@ -8,14 +8,14 @@ import sys
 
 import numpy as np
 import pytest
+from pages import RIGHT, browser_page, fits, small_course
+from support import grader, write
 
 from grader._course.course import load_course
 from grader._kit.cases import pack
 from grader._output import html, pictures, text
 from grader._output import json as json_format
 from grader._result import Example, ExerciseResult, Result, StaffDetail, TaskResult
-from pages import RIGHT, browser_page, fits, small_course
-from support import grader, write
 
 SQUARED = RIGHT.replace("2 * x", "x * x")
 
@@ -112,6 +112,11 @@ def test_answers_that_differ_by_rounding_or_type_are_drawn_once(course):
     first, *others = (pictures.draw(course, "lines", task(picture=pack([a]))) for a in answers)
     assert first.student not in (None, first.right)
     assert all(other.student is first.student for other in others)
+
+
+def test_an_answer_that_is_too_small_is_drawn_on_the_right_ones_axes(course):
+    found = pictures.draw(course, "lines", task(picture=pack([np.arange(4.0) / 100])))
+    assert b">6<" in base64.b64decode(found.student.partition(",")[2])
 
 
 def test_a_broken_plot_costs_only_the_picture(tmp_path, caplog):

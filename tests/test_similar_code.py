@@ -5,11 +5,11 @@ import random
 import re
 
 import pytest
+from pages import RIGHT, browser_page, fits, small_course
+from support import grader, write
 
 from grader._similar.ranking import CANDIDATES, Corpus
 from grader._similar.structure import features
-from pages import RIGHT, browser_page, fits, small_course
-from support import grader, write
 
 # The ways in which a class writes each step. The first is the most popular.
 STEPS = {
@@ -38,7 +38,7 @@ STEPS = {
         [
             "es = [np.mean((Phi @ w - y) ** 2) for w in ws]",
             "es = []\n    for w in ws:\n        es.append(loss(Phi, y, w, 0) / len(y))",
-            "es = np.zeros(len(ws))\n    for i, w in enumerate(ws):\n        es[i] = loss(Phi, y, w, 0)",
+            "es = np.zeros(len(ws))\n    for i, w in enumerate(ws): es[i] = loss(Phi, y, w, 0)",
         ],
         ["return lams[np.argmin(es)]", "return min(zip(es, lams))[1]", "return lams[es.argmin()]"],
     ],
@@ -129,6 +129,17 @@ def test_a_ring_is_found_without_comparing_all_its_pairs():
 def test_a_bad_statement_hides_no_copy(damage):
     source = honest(random.Random(0))
     assert rank({"a": source, "b": f"{source}\n{damage}"})
+
+
+def test_a_group_is_not_paired_with_itself(tmp_path):
+    source = RIGHT + honest(random.Random(0))
+    roster = "id,name,group\n4101,Ada,Team 3\n4102,Bo,Team 3\n"
+    write(tmp_path, {"roster.csv": roster, "class/team3_4101_88001_lines.py": source})
+    course = small_course(tmp_path / "course")
+    flags = ("--out", "out", "--roster", "roster.csv", "-j", 1)
+    grader("--course", course, "batch", "class", *flags, cwd=tmp_path)
+    assert (tmp_path / "out/grades.csv").read_text("utf-8").count(",10,10") == 2
+    assert "No two submissions" in grader("similar", tmp_path / "out").stdout
 
 
 def test_the_command_shows_a_pair_side_by_side_and_changes_no_score(tmp_path):

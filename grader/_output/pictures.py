@@ -43,6 +43,7 @@ class _Easel:
         self.size_limit = 10 * len(pack(expected)) + 10_000
         self.drawn = lru_cache(CACHED_DRAWINGS)(self._try_drawing)
         self.right_key = pack(_conform(expected, expected))
+        self.limits: list[tuple[float, float]] = []  # of the right picture, drawn first
         self.right = self._draw(expected)
 
     def pictures(self, packed: Any) -> Pictures:
@@ -72,9 +73,13 @@ class _Easel:
             warnings.simplefilter("ignore")
             # Fixed margins line the two pictures up, and take half the time of a layout engine.
             figure = Figure(figsize=(4.4, 3.4))
-            self.plot(
-                figure.add_axes((0.15, 0.13, 0.81, 0.79)), *copy.deepcopy((answers, self.data))
-            )
+            ax = figure.add_axes((0.15, 0.145, 0.81, 0.785))
+            self.plot(ax, *copy.deepcopy((answers, self.data)))
+            # Scaled to its own data, an answer of half the size would look right.
+            self.limits = self.limits or [ax.get_xbound(), ax.get_ybound()]
+            xs, ys = ax.get_xbound() + self.limits[0], ax.get_ybound() + self.limits[1]
+            ax.set_xbound(min(xs), max(xs))
+            ax.set_ybound(min(ys), max(ys))
             figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
         # Inside an <img>, nothing in an SVG can run or load.
         return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"

@@ -15,13 +15,12 @@ WIDTH = 88
 
 
 def render(result: Result, course: Course) -> str:
-    blocks: list[Iterable[str]] = [_table(result), _prose(words.caveats(result)), _notes(result)]
-    for exercise in result.exercises:
-        if is_absent(exercise):
-            reasons = dict.fromkeys(task.message for task in exercise.tasks)
-            blocks.append([_rule(f"{exercise.id}: {STATUS['missing']}"), *_prose(reasons)])
-        else:
-            blocks += [_task(exercise, task) for task in exercise.tasks if _needs_words(task)]
+    blocks: list[Iterable[str]] = [_table(result), _prose(words.caveats(result))]
+    blocks += [_task(e, t) for e, t in result.tasks() if _needs_words(t) and not is_absent(e)]
+    absent = (exercise.tasks[0].message for exercise in result.exercises if is_absent(exercise))
+    blocks.append(_list("Not answered", absent))
+    notes = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
+    blocks.append(_list("Notes", notes))
     texts = ("\n".join(line.rstrip() for line in block) for block in blocks)
     return "\n\n".join(filter(None, texts)) + "\n"
 
@@ -49,19 +48,16 @@ def _table(result: Result) -> Iterator[str]:
         yield f"{name:{name_width}}  {score:>{left}} / {most:{right}}  {remark}"
 
 
-def _notes(result: Result) -> Iterator[str]:
-    notes = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
-    if notes:
-        yield _rule("Notes")
-    for note in dict.fromkeys(map(one_line, notes)):
-        yield _wrap(note, "- ", "  ")
+def _list(title: str, entries: Iterable[object]) -> list[str]:
+    lines = [_wrap(entry, "- ", "  ") for entry in dict.fromkeys(map(one_line, entries)) if entry]
+    return [_rule(title), *lines] if lines else []
 
 
 def _task(exercise: ExerciseResult, task: TaskResult) -> Iterator[str]:
     score = fraction(task.score, task.max_score)
     yield _rule(f"{exercise.id}.{task.id}: {STATUS[task.status]}, {score}")
     if task.location:
-        yield f"At {one_line(task.location)}"
+        yield f"  At {one_line(task.location)}"
     yield from _prose(words.explanation(task))
     if task.example:
         yield from _example("Smallest failing public case:", task.example)

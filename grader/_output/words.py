@@ -16,7 +16,6 @@ STATUS: dict[Status, str] = {
     "missing": "not answered",
     "grader_error": "not graded",
 }
-_FOLLOW_THROUGH = "This is right once the tasks that it builds on are, so it earns its points."
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -56,6 +55,7 @@ def caveats(result: Result) -> list[str]:
 
 
 def is_absent(exercise: ExerciseResult) -> bool:
+    """No file answers it, and each task's message says why."""
     return exercise.file is None and all(task.status == "missing" for task in exercise.tasks)
 
 
@@ -66,9 +66,9 @@ def marked_score(exercise: ExerciseResult, marks: Mapping[str, float]) -> float 
 
 def explanation(task: TaskResult) -> list[str]:
     """The diagnosis, then what happened, each said once."""
+    if task.status == "wrong" and task.diagnosis and task.example:
+        return [task.diagnosis.message]  # the example shows what differs
     parts = [task.diagnosis.message if task.diagnosis else "", task.message]
-    if task.status == "follow_through" and not task.message:
-        parts.append(_FOLLOW_THROUGH)
     return list(dict.fromkeys(filter(None, parts)))
 
 
@@ -79,7 +79,7 @@ def group_title(group: GroupResult) -> str:
 def telling_groups(task: TaskResult) -> list[GroupResult]:
     """The hidden groups, unless listing them would only repeat that the task failed."""
     telling = any(group.status == "passed" or group.failed_test for group in task.groups)
-    return task.groups if telling or task.public_passed else []
+    return task.groups if not task.earned and (telling or task.public_passed) else []
 
 
 def outcome_rows(example: Example) -> list[tuple[str, str]]:

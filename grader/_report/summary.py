@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from grader._gradebook.standing import Standing
-from grader._result import Example, ExerciseResult, TaskResult
+from grader._output.words import is_absent
+from grader._result import Example, TaskResult
 
 BINS = 10
 
@@ -84,8 +85,10 @@ class Summary:
         for note in result.notes:
             self._note("note", row, "", note.message)
         for exercise in result.exercises:
-            for message in _passed_over(exercise):
-                self._note("note", row, exercise.id, message)
+            for note in exercise.notes:
+                self._note("note", row, exercise.id, note.message)
+            if is_absent(exercise):  # the cause may be a PDF, or two files to choose from
+                self._note("absent", row, exercise.id, exercise.tasks[0].message)
         total = result.score
         for exercise, task in result.tasks():
             name = f"{exercise.id}.{task.id}"
@@ -153,13 +156,6 @@ class Summary:
         rows = self._findings[kind].setdefault((task, key or message), new).rows
         if not rows or rows[-1] is not row:
             rows.append(row)
-
-
-def _passed_over(exercise: ExerciseResult) -> list[str]:
-    messages = [note.message for note in exercise.notes]
-    if exercise.file is None:  # such as a PDF, or two files that could each be the answer
-        messages += [task.message for task in exercise.tasks if task.status == "missing"][:1]
-    return list(filter(None, messages))
 
 
 def _row(standing: Standing, page: str) -> Row:
