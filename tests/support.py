@@ -64,7 +64,7 @@ def solution(exercise_id, name):
     return Solutions(ROOT / "solutions").load(exercise_id, name)
 
 
-def _without(*calls):
+def without(*calls):
     """A command prefix under which the kernel seems to lack these system calls."""
     script = (
         "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
@@ -74,4 +74,4 @@ def _without(*calls):
     return [sys.executable, "-c", script]
 
 
-WITHOUT_LANDLOCK = _without("landlock_create_ruleset")
+WITHOUT_LANDLOCK = without("landlock_create_ruleset")

@@ -1,4 +1,4 @@
-"""A task worked on paper: the student's answer against the reference's for the student's numbers."""
+"""A task worked on paper: the answer against the reference's for this student's numbers."""
 
 import ast
 from typing import Any

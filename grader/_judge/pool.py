@@ -78,10 +78,11 @@ class Worker:
         raise GraderFault(f"The judge stopped twice while it graded {job.student}.")
 
     def close(self) -> None:
+        if self._lock.locked():  # an idle judge leaves by itself, once it has tidied up
+            self._process.terminate()
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
-        self._process.terminate()
         self._process.wait()
 
 

@@ -29,7 +29,7 @@ class Picture:
 
 
 class Prepared:
-    """Every method raises GraderFault, with the author's file and line, where the course is wrong."""
+    """Where the course is wrong, each method raises GraderFault with the file and line."""
 
     def __init__(self, course: Course, exercise: Exercise, solutions: Solutions) -> None:
         self.course, self.exercise, self.solutions = course, exercise, solutions

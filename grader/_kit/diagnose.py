@@ -14,7 +14,7 @@ from .compare import Tolerance, compare
 from .rules import general_rule, promised
 
 _ERRORS = {
-    "NotImplementedError": "It reaches a `raise NotImplementedError`: something is not written yet.",
+    "NotImplementedError": "It reaches a `raise NotImplementedError`: a part is not written yet.",
     "RecursionError": "It raised RecursionError: it calls itself without end.",
     UNSENDABLE: "The result is far too large, or too deeply nested, to be the answer.",
     "MemoryError": "It ran out of memory.",

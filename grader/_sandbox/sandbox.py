@@ -82,7 +82,7 @@ class Sandbox:
         data: Mapping[str, bytes] | None = None,
         deadline: float | None = None,
     ) -> "Session":
-        """`modules` are imported ahead, in a second zygote, so that the first stays quick to fork."""
+        """`modules` are imported ahead, in a second zygote, which keeps the first quick."""
         from grader._sandbox.session import Session
 
         process: Process

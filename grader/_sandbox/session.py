@@ -82,11 +82,16 @@ class Session:
 
     def run(self, task: str, usage: str | None, cases: Sequence[Any]) -> Iterator[Outcome]:
         """Calls the task on each case: a dict of arguments, or that dict already encoded."""
-        with self.callbacks_expire():
-            frames = [c if isinstance(c, bytes) else encode(c, self.handles.number) for c in cases]
-            self._send("cases", task, usage, len(cases), frames=frames)
-            for _ in cases:
-                yield self._outcome()[0]
+        # A case with callbacks goes alone, so that they last for one call.
+        batches = [cases] if all(isinstance(c, bytes) for c in cases) else [[c] for c in cases]
+        for batch in batches:
+            with self.callbacks_expire():
+                frames = [
+                    c if isinstance(c, bytes) else encode(c, self.handles.number) for c in batch
+                ]
+                self._send("cases", task, usage, len(batch), frames=frames)
+                for _ in batch:
+                    yield self._outcome()[0]
 
     def request(self, *message: Any) -> tuple[Outcome, Any]:
         """The outcome, and the new values of the arguments that were changed."""
@@ -123,13 +128,15 @@ class Session:
                 if error == "MemoryError":  # what it still holds would starve the next task
                     self.stop(Stopped("memory", OUT_OF_MEMORY, outcome))
                 return outcome, after or {}
-        self._malformed()
+            case _:
+                self._malformed()
 
     def _remark(self, remark: Any) -> Remark:
         match remark:
             case (str(filename), int(line), str(text)) if 0 <= line < 1 << 31:
                 return filename, line, _clean(text, _MAX_NOTE)
-        self._malformed()
+            case _:
+                self._malformed()
 
     def _answer(self) -> Any:
         """The child's next message that is not a call of one of the judge's callbacks."""

@@ -15,7 +15,11 @@ from grader._submission.files import Submission
 
 # The grader is not there for student code to import, so the decorators get a stand-in.
 _AUTHORING = b"def mistake(*args, **kwargs):\n    return lambda code: code\nalternative = mistake\n"
-_FORM = "import junk, reference\n\n\ndef {task}(*args):\n    return junk.kinds({count})[{name!r}](args, {form})\n"
+_FORM = """\
+import junk, reference
+def {task}(*args):
+    return junk.kinds({count})[{name!r}](args, {form})
+"""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,2 @@
+# wrong
+ATTACKS = [lambda: open("large", "wb").write(bytes(20 << 20))]
