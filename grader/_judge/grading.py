@@ -140,7 +140,7 @@ class Grading:
     def _status(self, exercise: Exercise, task: Task, grade: bool) -> str | None:
         if exercise.id != self.prepared.exercise.id:
             result = self.other(exercise, grade)
-            return result and next(each.status for each in result.tasks if each.id == task.id)
+            return next(t.status for t in result.tasks if t.id == task.id) if result else None
         attempt = self.attempts.get(task.id)
         if task.id in self.results:
             return self.results[task.id].status

@@ -43,7 +43,7 @@ def _as_declared(value: Any, spec: Value) -> Any:
     declared = parse_type(spec.type)
     if declared.base not in NUMERIC or value is None:
         return value
-    array = np.array(value, _DTYPES[declared.base], order="C")
+    array: Any = np.array(value, _DTYPES[declared.base], order="C")
     return array if declared.shape else array.item()
 
 

@@ -99,7 +99,10 @@ class Child:
             if os.fork() == 0:
                 os._exit(0)
 
-        attempts = {"files": partial(os.open, canary, os.O_RDONLY), "sockets": socket.socket}
+        attempts: dict[str, Any] = {
+            "files": partial(os.open, canary, os.O_RDONLY),
+            "sockets": socket.socket,
+        }
         attempts |= {"processes": fork, "signals": partial(os.kill, os.getppid(), 0)}
         if not hasattr(os, "fork"):  # Windows, where os.kill would end the parent
             attempts = {}

@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 from grader._kit.calling import (
     MAX_FRAMES,
@@ -78,17 +78,16 @@ class Session:
                         _clean(student_id, 100).strip(),
                     )
                 case _:
-                    self._malformed()
+                    raise self._malformed()
 
     def run(self, task: str, usage: str | None, cases: Sequence[Any]) -> Iterator[Outcome]:
         """Calls the task on each case: a dict of arguments, or that dict already encoded."""
         # A case with callbacks goes alone, so that they last for one call.
         batches = [cases] if all(isinstance(c, bytes) for c in cases) else [[c] for c in cases]
+        number = self.handles.number
         for batch in batches:
             with self.callbacks_expire():
-                frames = [
-                    c if isinstance(c, bytes) else encode(c, self.handles.number) for c in batch
-                ]
+                frames = [c if isinstance(c, bytes) else encode(c, number) for c in batch]
                 self._send("cases", task, usage, len(batch), frames=frames)
                 for _ in batch:
                     yield self._outcome()[0]
@@ -106,10 +105,10 @@ class Session:
         finally:
             self.handles.expire(since)
 
-    def stop(self, stopped: Stopped) -> NoReturn:
+    def _stop(self, stopped: Stopped) -> Stopped:
         """Remembered, so that a suite which catches it cannot go on."""
         self.stopped = self.stopped or stopped
-        raise self.stopped
+        return self.stopped
 
     def _outcome(self) -> tuple[Outcome, Any]:
         match self._answer():
@@ -126,17 +125,17 @@ class Session:
                     _clean(printed, MAX_PRINTED + 20),
                 )
                 if error == "MemoryError":  # what it still holds would starve the next task
-                    self.stop(Stopped("memory", OUT_OF_MEMORY, outcome))
+                    raise self._stop(Stopped("memory", OUT_OF_MEMORY, outcome))
                 return outcome, after or {}
             case _:
-                self._malformed()
+                raise self._malformed()
 
     def _remark(self, remark: Any) -> Remark:
         match remark:
             case (str(filename), int(line), str(text)) if 0 <= line < 1 << 31:
                 return filename, line, _clean(text, _MAX_NOTE)
             case _:
-                self._malformed()
+                raise self._malformed()
 
     def _answer(self) -> Any:
         """The child's next message that is not a call of one of the judge's callbacks."""
@@ -149,7 +148,7 @@ class Session:
 
     def _serve(self, callback: Any, args: Any, kwargs: Any) -> None:
         if self._nesting >= _MAX_NESTING:
-            self._malformed()
+            raise self._malformed()
         self._nesting += 1
         try:
             reply = encode(("returned", callback(*args, **kwargs)), self.handles.number)
@@ -173,17 +172,17 @@ class Session:
     def _receive(self) -> Any:
         length = frame_length(self._read(HEADER_BYTES))
         if length > MAX_BYTES:
-            self._malformed()
+            raise self._malformed()
         try:
             return decode(bytes(self._read(length)), self.handles.item)
         except CodecError:
-            self._malformed()
+            raise self._malformed() from None
 
     def _read(self, count: int) -> bytearray:
         while len(self._buffer) < count:
             chunk = self._process.receive(TICK)
             if chunk == b"":
-                self._crashed()
+                raise self._crashed()
             self._buffer += chunk or b""
             self._check(waited=chunk is None)
         data = self._buffer[:count]
@@ -194,16 +193,18 @@ class Session:
         try:
             self.watch.check(waited)
         except Stopped as stopped:
-            self.stop(stopped)
+            raise self._stop(stopped) from None
 
-    def _crashed(self) -> NoReturn:
+    def _crashed(self) -> Stopped:
         # The status is not shown: a student could put a hidden value in it.
         if -self.close() in (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGFPE):
-            self.stop(Stopped("error", "It crashed the interpreter."))
-        self.stop(Stopped("error", "It exited, or was ended, before it returned an answer."))
+            return self._stop(Stopped("error", "It crashed the interpreter."))
+        return self._stop(
+            Stopped("error", "It exited, or was ended, before it returned an answer.")
+        )
 
-    def _malformed(self) -> NoReturn:
-        self.stop(Stopped("error", "It interfered with the line to the grader."))
+    def _malformed(self) -> Stopped:
+        return self._stop(Stopped("error", "It interfered with the line to the grader."))
 
 
 def _is_text(value: Any) -> bool:

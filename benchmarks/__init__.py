@@ -1,0 +1,1 @@
+"""Run with `python -m benchmarks`. docs/performance.md has the method and the figures."""

@@ -1,0 +1,71 @@
+"""Made-up `ridge` submissions, all different, a third of them wrong."""
+
+import random
+from pathlib import Path
+
+_LOSS = (
+    "return np.sum((Phi @ w - y) ** 2) + lam * w @ w",
+    "{a} = y - Phi.dot(w)\n    return {a}.dot({a}) + lam * np.sum(w**2)",
+    "return np.linalg.norm(Phi @ w - y) ** 2 + lam * np.linalg.norm(w) ** 2",
+)
+_GRADIENT = (
+    "return 2 * Phi.T @ (Phi @ w - y) + 2 * lam * w",
+    "{a} = y - Phi @ w\n    return 2 * (lam * w - {a} @ Phi)",
+)
+_FIT = (
+    "return np.linalg.solve(Phi.T @ Phi + lam * np.eye(Phi.shape[1]), Phi.T @ y)",
+    "{a} = Phi.T @ Phi + lam * np.identity(len(Phi.T))\n    return np.linalg.inv({a}) @ Phi.T @ y",
+    "U, {a}, Vt = np.linalg.svd(Phi, full_matrices=False)\n"
+    "    return Vt.T @ ({a} / ({a}**2 + lam) * (U.T @ y))",
+)
+_WRONG_FIT = (
+    "return np.linalg.solve(Phi.T @ Phi + lam, Phi.T @ y)",
+    "return np.linalg.solve(Phi.T @ Phi + lam * np.eye(len(Phi)), Phi.T @ y)",
+    "{a} = 2 * len(y) * lam * np.eye(len(Phi.T))\n"
+    "    return np.linalg.solve(Phi.T @ Phi + {a}, y @ Phi)",
+    "return np.linalg.solve(Phi.T @ Phi + lam**2 * np.eye(Phi.shape[1]), Phi.T @ y)",
+    "return Phi.T @ y / ({number} + lam)",
+)
+_FILE = '''\
+"""A made-up submission, number {number}."""
+
+import numpy as np
+{imports}
+
+def ridge_loss(Phi, y, w, lam):
+    {loss}
+
+
+def ridge_gradient(Phi, y, w, lam):
+    {gradient}
+
+
+def ridge_fit(Phi, y, lam):
+    {fit}
+
+
+def select_lambda(Phi_train, y_train, Phi_val, y_val, lams):
+    {b} = []
+    for lam in lams:
+        {a} = ridge_fit(Phi_train, y_train, lam)
+        {b}.append(np.mean((Phi_val @ {a} - y_val) ** 2))
+    return lams[int(np.argmin({b}))]
+'''
+
+
+def is_wrong(number: int) -> bool:
+    return number % 3 == 2
+
+
+def write_class(folder: Path, size: int, all_right: bool = False, imports: str = "") -> Path:
+    """A folder per student, named by number."""
+    for number in range(size):
+        rng = random.Random(number)
+        names = {"a": f"value_{number}", "b": f"errors_{number}", "number": number}
+        fits = _WRONG_FIT if is_wrong(number) and not all_right else _FIT
+        choices = {"loss": _LOSS, "gradient": _GRADIENT, "fit": fits}
+        bodies = {part: rng.choice(texts).format(**names) for part, texts in choices.items()}
+        (folder / f"{number:05}").mkdir(parents=True)
+        text = _FILE.format(imports=imports, **names, **bodies)
+        (folder / f"{number:05}" / "ridge.py").write_text(text, encoding="utf-8")
+    return folder
