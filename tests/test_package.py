@@ -107,7 +107,7 @@ def test_students_get_no_function_of_the_bundled_solutions():
     [
         (["github", "--out", "course"], "not an empty folder"),
         (["gradescope", "--out", "autograder"], "ends in .zip"),
-        (["gitlab", "--out", "out", "--time-limit", "60"], "for gradescope only"),
+        (["gitlab", "--out", "out", "--time-limit", "120"], "for gradescope only"),
         (["classroom50", "--out", "out", "-e", "absent"], "no exercise 'absent'"),
         (["gradescope", "--out", "out.zip"], "'not_installed', which is not installed"),
     ],

@@ -102,9 +102,9 @@ def test_a_grader_that_hangs_is_stopped_with_a_result_in_place(tmp_path):
     grader("--course", course, "package", "gradescope", "--time-limit", "100", "--out", out)
     shutil.unpack_archive(out, tmp_path / "source")
     script = (tmp_path / "source/run_autograder").read_text()
-    assert "--budget 80 " in script
+    assert "--budget 40 " in script
     hang = "#!/bin/sh\nexec sleep infinity\n"
-    write(tmp_path, {"run_autograder": script.replace("KILL 92", "KILL 0.1")})
+    write(tmp_path, {"run_autograder": script.replace("KILL 85", "KILL 0.1")})
     write(tmp_path, {"venv/bin/grader": hang})
     (tmp_path / "venv/bin/grader").chmod(0o755)
     assert "(exit status 137)" in run("bash", tmp_path / "run_autograder").stdout

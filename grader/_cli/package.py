@@ -30,7 +30,7 @@ _GRADESCOPE_EXERCISE_MEGABYTES = 512  # what its default 768 MB leave beside the
 @selection_options
 @click.option(
     "--time-limit",
-    type=click.IntRange(15, 2400),
+    type=click.IntRange(90, 2400),
     default=600,
     show_default=True,
     metavar="SECONDS",

@@ -25,9 +25,9 @@ def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibili
         exercises,
         visibility=visibility,
         not_final=NOT_FINAL,
-        # Grading ends at the budget. The deadline stops a grader that does not.
-        budget=seconds * 80 // 100,
-        deadline=seconds * 92 // 100,
+        # The deadline stops a grader that hangs. The budget leaves time to start and to report.
+        deadline=seconds - 15,
+        budget=seconds - 60,
     )
     names = ("setup.sh", "run_autograder", "unfinished.json")
     return {
