@@ -77,3 +77,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_grades(tmp_path, start):
     assert (refusal["status"], refusal["location"]["line"]) == ("error", 3)
     assert "[Errno" in refusal["example"]["traceback"]
     assert not list((tmp_path / "b").rglob("reference.py"))
+
+
+def test_a_malformed_address_is_explained(tmp_path):
+    classes.make_course(tmp_path)
+    write(tmp_path / "in", {"ada/doubling.py": DOUBLE})
+    assert "tcp://HOST" in batch(tmp_path, "in", "--cluster", "nonsense://x", status=2).stderr

@@ -40,6 +40,7 @@ def query(out, sql):
 
 
 def test_loosening_a_tolerance_regrades_that_exercise_and_keeps_overrides(graded):
+    batch(graded, "in")  # the course has moved
     grader("override", graded / "out", "bo", "--mark", "tripling.triple=2", "--reason", "on paper")
     spec = graded / "course/exercises/doubling.yaml"
     spec.write_text(spec.read_text().replace("1e-6", "1e-3"))
@@ -50,10 +51,12 @@ def test_loosening_a_tolerance_regrades_that_exercise_and_keeps_overrides(graded
 
 
 def test_a_rerun_with_nothing_changed_loads_no_judge(graded):
+    batch(graded, "in")  # the course has moved
     done = batch(graded, "in", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "grader._gradebook.writer" in loaded and "Graded 0; 2 unchanged" in done.stderr
-    assert not loaded & {"numpy", "pytest", "rich", "grader._judge", "grader._result"}
+    assert not loaded & {"numpy", "pytest", "rich", "grader._judge", "pydantic"}
+    assert "Course: " in done.stderr
 
 
 def test_a_later_download_regrades_who_changed_and_loses_nobody(graded):

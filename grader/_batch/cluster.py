@@ -100,6 +100,8 @@ def grade_on_cluster(
 
 def _connect(address: str) -> Any:
     try:
+        # A client that fails on a malformed address hangs as it closes, so look first.
+        distributed.comm.addressing.get_address_host(address)
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(

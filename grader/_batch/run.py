@@ -1,20 +1,14 @@
 """One batch. The judge is imported only if there is something to grade."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader._batch.enrolment import Cohort, check_student_ids
 from grader._gradebook.writer import Enrolment, Writer
 from grader._submission.files import read_members
-
-if TYPE_CHECKING:
-    from grader._course.course import Course
 
 Plan = dict[str, tuple[str, ...]]  # the exercises to grade, by student
 MAX_FILE_FLAGS = 5
@@ -46,18 +40,20 @@ def survey(cohort: Cohort) -> list[Enrolment]:
     return students
 
 
-def grade_outdated(book: Writer, course: Course, cohort: Cohort, means: Means) -> Plan:
+def grade_outdated(book: Writer, cohort: Cohort, means: Means) -> Plan:
     plan = {student: todo for student in cohort.entries if (todo := book.outdated(student))}
     if plan:
-        _grade(book, course, cohort, plan, means)
+        _grade(book, cohort, plan, means)
     book.finish(check_student_ids(cohort, book.student_ids()))
     return plan
 
 
-def _grade(book: Writer, course: Course, cohort: Cohort, plan: Plan, means: Means) -> None:
+def _grade(book: Writer, cohort: Cohort, plan: Plan, means: Means) -> None:
+    from grader._course.course import load_course
     from grader._judge.options import Options
     from grader._judge.pool import Job, grade_all
 
+    course = load_course(book.course_root)
     options = Options(pictures="failed", unconfined=means.unconfined, hidden=means.hidden)
     jobs = (
         Job(student, read_members(cohort.entries[student].members), exercise_ids)

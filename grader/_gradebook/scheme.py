@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -52,6 +52,9 @@ class Scheme:
     parts: dict[str, Part]
     titles: list[str]  # the names and titles of the assignments that were graded
     other_titles: list[str]  # and of those that were not
+    all_exercises: list[str] = field(default_factory=list)  # selected or not
+    stamp: str = ""  # of the course's files and the selection
+    notices: str = ""  # what was said as the course was loaded
 
     @property
     def max_score(self) -> float:
@@ -83,7 +86,7 @@ class Scheme:
         for name, assignment in course.settings.assignments.items():
             graded = name in assignments if assignments else parts.keys() & assignment.exercises
             (titles if graded else others).extend(filter(None, [name, assignment.title]))
-        return cls(str(course.root), parts, titles, others)
+        return cls(str(course.root), parts, titles, others, list(course.exercises))
 
 
 def _deadline(course: Course, exercise: Exercise, named: Sequence[str]) -> Deadline | None:
