@@ -1,4 +1,4 @@
-"""The grader as users install it: from a wheel, or from a git URL, and used outside the checkout."""
+"""The grader as users install it, from a wheel or a git URL, and run outside the checkout."""
 
 import csv
 import shutil

@@ -69,7 +69,7 @@ def test_survivors_are_listed_unless_shown_to_be_equivalent(tmp_path):
     }
     named = ["--course", tiny.course(tmp_path, changes), "verify", "-e", "stats", "--seeds", 1]
     shown = grader(*named, "--mutate", "--jobs", 2).stdout
-    assert "8 of 10 died, 1 are listed as equivalent, 1 survived" in shown
+    assert "9 of 11 died, 1 are listed as equivalent, 1 survived" in shown
     assert "reference.py:2: centre: X - X.T.T.mean(0) + 0 -> X - X.T.T.mean(0) - 0" in shown
 
 
