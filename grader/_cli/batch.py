@@ -57,9 +57,9 @@ def command(
     """
     from grader._batch import run, summary
     from grader._batch.enrolment import enrol
-    from grader._gradebook.exports import GRADES, replacing, write_csv
     from grader._gradebook.writer import Writer
     from grader._lms.download import open_download
+    from grader._lms.exports import GRADES, replacing, write_csv
     from grader._lms.roster import read_roster
 
     if layout and pattern:

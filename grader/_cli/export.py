@@ -44,9 +44,9 @@ def command(
     DIR/feedback.zip by default, and needs Moodle's worksheet only for groups.
     """
     from grader._batch.summary import listed, printable
-    from grader._gradebook import exports
     from grader._gradebook.book import Gradebook
     from grader._gradebook.database import FILE
+    from grader._lms import exports
 
     if target in ("canvas", "moodle") and not template:
         raise InputError(f"--to {target} fills in the sheet from the LMS. Add --template FILE.")

@@ -41,8 +41,8 @@ def command(
     """
     from grader._batch.summary import points, printable
     from grader._gradebook import database
-    from grader._gradebook.exports import GRADES, replacing, write_csv
     from grader._gradebook.writer import Override, Writer
+    from grader._lms.exports import GRADES, replacing, write_csv
     from grader._submission.files import clean_name
 
     student = student and clean_name(student)
