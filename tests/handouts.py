@@ -43,7 +43,7 @@ COURSE = {
     """,
     "exercises/plots/lines.py": """
         def shift(ax, answers, data):
-            ax.plot(data["x"], answers[0])
+            ax.plot(data["x"], answers[0] - 1)
     """,
     "solutions/secret.txt": "a secret for tests",
     "solutions/lines/reference.py": """

@@ -176,7 +176,7 @@ def test_watch_checks_again_after_a_save(folder, python):
 
 def test_with_matplotlib_it_draws_the_students_own_answer(folder):
     picture, drawn = folder / "pictures" / "lines.shift.png", []
-    for source, status in ((SHIFT, 0), (SQUARED, 1)):
+    for source, status in ((SHIFT.replace("x + lam", "list(x + lam)"), 0), (SQUARED, 1)):
         write(folder, {"lines.py": source})
         assert picture.name in run(
             folder, "check.py", "shift", status=status, python=sys.executable

@@ -5,7 +5,10 @@ import io
 import warnings
 from typing import Any
 
+import numpy as np
+
 from ..cases import unpack
+from ..compare import as_numbers
 from .sheet import Sheet, Task
 
 
@@ -28,9 +31,19 @@ def draw(sheet: Sheet, task: Task, packed_answers: str | None) -> bytes | None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             exec(compile(sheet.plots, "<plots>", "exec"), plots)
-            plots[task.id](figure.subplots(), unpack(packed_answers), picture["data"])
+            answers = [_arrays(answer) for answer in unpack(packed_answers)]
+            plots[task.id](figure.subplots(), answers, picture["data"])
             figure.suptitle(f"Your {task.id}. {picture['caption']}", fontsize=10, wrap=True)
             figure.savefig(png, format="png", dpi=100)
     except Exception:
         return None
     return png.getvalue()
+
+
+def _arrays(value: Any) -> Any:
+    """A list passes for an array, and plots are written for arrays."""
+    if isinstance(value, dict):
+        return {key: _arrays(item) for key, item in value.items()}
+    if isinstance(value, list) and as_numbers(value) is not None:
+        return np.array(value)
+    return tuple(map(_arrays, value)) if isinstance(value, list | tuple) else value

@@ -56,7 +56,7 @@ def within(cpu_seconds: float, work: Callable[[], _T]) -> _T:
     running, tracer = True, sys.gettrace()
 
     def watch() -> None:
-        stop = TimeUp
+        stop: type[TimeUp] = TimeUp
         while running:
             late = clock() > cpu_end or time.monotonic() > wall_end
             if late and running:
