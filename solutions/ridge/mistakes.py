@@ -57,18 +57,12 @@ def norm_not_squared(Phi, y, w, lam):
     return _sse(Phi, y, w) + lam * np.linalg.norm(w)
 
 
-@mistake(
-    "ridge_loss",
-    """The penalty adds up the absolute weights, which is the lasso. What does ridge add up?""",
-)
+@mistake("ridge_loss", "This is the lasso's penalty, on absolute weights. What does ridge sum?")
 def lasso_penalty(Phi, y, w, lam):
     return _sse(Phi, y, w) + lam * np.abs(w).sum()
 
 
-@mistake(
-    "ridge_loss",
-    "The first weight was left out of the penalty. Some texts spare the bias; we do not.",
-)
+@mistake("ridge_loss", "The penalty leaves out the first weight. Here the bias is penalised too.")
 def loss_spares_bias(Phi, y, w, lam):
     return _sse(Phi, y, w) + lam * w[1:] @ w[1:]
 
@@ -130,10 +124,7 @@ def errors_flipped(Phi, y, w, lam):
     return -_slope(Phi, y, w) + 2 * lam * w
 
 
-@mistake(
-    "ridge_gradient",
-    "The first entry lacks the penalty's part. Some texts spare the bias; we do not.",
-)
+@mistake("ridge_gradient", "The first entry lacks the penalty. Here the bias is penalised too.")
 def gradient_spares_bias(Phi, y, w, lam):
     return _slope(Phi, y, w) + 2 * lam * np.r_[0, w[1:]]
 
