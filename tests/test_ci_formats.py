@@ -7,6 +7,8 @@ from urllib.parse import unquote
 import pytest
 from junitparser import Error, Failure, JUnitXml
 from markdown_it import MarkdownIt
+from packaging_support import small_course
+from support import grader, write
 
 from grader._errors import InputError
 from grader._output import github, gradescope, junit, markdown, prairielearn
@@ -196,3 +198,20 @@ def test_prairielearn_gets_a_fraction_and_a_fault_costs_no_attempt():
     assert fault["gradable"] is False
     assert "score" not in fault
     assert "not a zero" in fault["format_errors"][0]
+
+
+@pytest.mark.parametrize(
+    ("form", "parse"), [("junit", JUnitXml.fromstring), ("prairielearn", json.loads)]
+)
+def test_the_command_reports_a_submission_that_prints_junk(tmp_path, form, parse):
+    noisy = r"""
+        def triple(x):
+            print("JUNK\0\x1b" + b"\xff".decode(errors="surrogateescape") + "<" * 5_000_000)
+            raise ValueError("\0\ud800]]>")
+        """
+    work, out = write(tmp_path / "work", {"scale.py": noisy}), tmp_path / "out/report"
+    options = ["-e", "scale", "--format", form, "--out", out, "--fail-under", "50"]
+    grader("--course", small_course(tmp_path / "course"), "grade", work, *options, status=1)
+    parse(out.read_bytes())
+    assert b"JUNK" in out.read_bytes()
+    assert out.stat().st_size < 50_000

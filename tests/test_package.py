@@ -62,6 +62,15 @@ def test_a_library_is_installed_by_its_distributions_name(course):
     ]
 
 
+def test_limits_that_gradescopes_container_cannot_hold_are_pointed_out(course):
+    assert not list(targets.gradescope_warnings(load_course(course).select(), 90))
+    spec = course / "exercises/other.yaml"
+    spec.write_text(spec.read_text() + "    time_limit: 20\nmemory_limit: 1024\n")
+    memory, time = targets.gradescope_warnings(load_course(course).select(), 90)
+    assert "768 MB, for other" in memory
+    assert "108 s" in time
+
+
 def public_files(course):
     exercises = course.select()
     files = targets.classroom50(course, exercises)

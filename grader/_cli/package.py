@@ -21,7 +21,6 @@ _NEXT = {
     "repositories": "{out}/student is the starter repository. What is in {out}/instructor, hidden "
     "folders too, goes in your private course repository.",
 }
-_GRADESCOPE_EXERCISE_MEGABYTES = 512  # what its default 768 MB leave beside the grader
 
 
 @click.command("package")
@@ -68,8 +67,8 @@ def command(
     if target == "gradescope":
         archive = files.zipped(targets.gradescope(course, exercises, time_limit, visibility))
         files.write_tree(out.parent, {out.name: archive})
-        if large := [e.id for e in exercises if e.memory_limit > _GRADESCOPE_EXERCISE_MEGABYTES]:
-            say(f"Give the container more than Gradescope's 768 MB, for {', '.join(large)}.")
+        for warning in targets.gradescope_warnings(exercises, time_limit):
+            say(warning)
     elif target == "classroom50":
         files.write_tree(out, targets.classroom50(course, exercises))
     else:

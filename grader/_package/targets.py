@@ -1,6 +1,6 @@
 """The files that each platform needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from grader._course.course import Course
 from grader._course.location import BUNDLED
@@ -17,6 +17,8 @@ _PIPELINES = {
     "github": (".github/workflows/checks.yml", ".github/workflows/course.yml"),
     "gitlab": (".gitlab-ci.yml", ".gitlab-ci.yml"),
 }
+_SPARE_SECONDS = 60  # to start and to report
+_EXERCISE_MEGABYTES = 512  # what Gradescope's default 768 MB leave beside the grader
 
 
 def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibility: str) -> Files:
@@ -25,9 +27,9 @@ def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibili
         exercises,
         visibility=visibility,
         not_final=NOT_FINAL,
-        # The deadline stops a grader that hangs. The budget leaves time to start and to report.
+        # The deadline stops a grader that hangs. Grading itself ends at the budget.
         deadline=seconds - 15,
-        budget=seconds - 60,
+        budget=seconds - _SPARE_SECONDS,
     )
     names = ("setup.sh", "run_autograder", "unfinished.json")
     return {
@@ -35,6 +37,18 @@ def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibili
         **_grader(course),
         **under("course", course_files(course, exercises)),
     }
+
+
+def gradescope_warnings(exercises: list[Exercise], seconds: int) -> Iterator[str]:
+    """Where the exercises' limits exceed the default container, which has half a CPU."""
+    if large := [ex.id for ex in exercises if ex.memory_limit > _EXERCISE_MEGABYTES]:
+        yield f"Give the container more than Gradescope's 768 MB, for {', '.join(large)}."
+    needed = 2 * sum(task.time_limit for ex in exercises for task in ex.tasks) + _SPARE_SECONDS
+    if needed > seconds:
+        yield (
+            f"A submission whose tasks all loop needs about {needed:.0f} s on half a CPU, "
+            "and would get no final mark. Raise Gradescope's timeout and --time-limit."
+        )
 
 
 def repositories(course: Course, exercises: list[Exercise], host: str) -> Files:
