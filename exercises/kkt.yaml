@@ -123,7 +123,9 @@ tasks:
     groups:
       - {id: independent, title: independent constraints, weight: 2}
       - {id: many, title: more constraints than variables, cases: 2}
-      - {id: dependent, title: parallel and dependent constraints, cases: 2}
+      - {id: dependent, title: parallel and dependent constraints, weight: 0.5, cases: 2}
+      # A test of its own, because solving a singular system gives noise that matches no mistake.
+      - {id: left_out, title: dependent sets are left out, weight: 0.5, cases: 0}
     # A general solver at its default settings is a right answer too.
     tolerance: 0.01
     absolute_tolerance: 0.005
@@ -133,6 +135,7 @@ tasks:
       - G[list(active)] picks the rows. With a tuple, NumPy would read a row and a column.
       - Each case is an equality problem. Put its multipliers into m zeros, at the active places.
       - Treat the empty set apart if need be. It has no rank to test, and no constraint.
+      - Multipliers near 1e15 come from a singular system. Test the rank before you solve.
 
   - id: solve_qp
     points: 3
