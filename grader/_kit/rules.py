@@ -35,6 +35,8 @@ def general_rule(contract: Contract, tried: Tried, unused: Sequence[str] = ()) -
         return "wrong_type", f"The result has the wrong type. It should be {promised(contract)}."
     if "shape" in kinds:
         return "wrong_shape", f"The result has the wrong shape. It should be {promised(contract)}."
+    if "keys" in kinds and (found := _keys(tried)):
+        return found
     if unused:
         return "ignored_argument", f"The function never uses the `{unused[0]}` that it is given."
     return None
@@ -49,6 +51,17 @@ def promised(contract: Contract) -> str:
     if len(parts) > 1:
         return f"a tuple ({', '.join(contract.returns)}): {', then '.join(parts)}"
     return parts[0] if parts else "as the docstring shows"
+
+
+def _keys(tried: Tried) -> Finding | None:
+    dicts = [(o.value, case.expected) for case, o in tried]
+    if not all(isinstance(each, dict) for pair in dicts for each in pair):
+        return None
+    if all(given.keys() >= wanted.keys() for given, wanted in dicts):
+        return "extra_keys", "The result has every key that it should, and some that it should not."
+    if all(given.keys() <= wanted.keys() for given, wanted in dicts):
+        return "missing_keys", "The result lacks some of its keys. Which cases were left out?"
+    return None
 
 
 def _changed_argument(contract: Contract, tried: Tried) -> Finding | None:
