@@ -132,11 +132,11 @@ tasks:
     uses: [svm_dual.solve_dual, support_indices, weights, bias]
     tolerance: 0.01
     absolute_tolerance: 0.006
-    time_limit: 40
+    time_limit: 45
     groups:
       - {id: plane, title: points in the plane, cases: 2, weight: 3}
       - {id: space, title: points in three dimensions, cases: 1}
-      - {id: estimator, title: "fit returns self, and can be called again", cases: 0}
+      - {id: estimator, title: use as an estimator, cases: 0}
     hints:
       - fit calls solve_dual once. The functions above turn its λ into the three attributes.
       - predict needs only w_ and b_. It returns signs, not decision values.

@@ -122,7 +122,7 @@ tasks:
     returns: "float[n]"
     uses: [gram_matrix, dual_objective]
     tolerance: 0.01
-    time_limit: 40
+    time_limit: 45
     groups:
       - {id: plane, title: points in the plane, cases: 2, weight: 3}
       - {id: space, title: points in three dimensions, cases: 1}

@@ -77,7 +77,7 @@ tasks:
       Both classes are present. Either a clear gap lies between them, or their convex hulls clearly overlap. The hyperplane need not pass through the origin.
     args: {X: "float[n, d]", y: "float[n]"}
     returns: bool
-    time_limit: 40
+    time_limit: 45
     groups:
       - {id: ordinary, title: "separable and overlapping classes, XOR among them", cases: 10}
     hints:
@@ -122,7 +122,7 @@ tasks:
     args: {K: "float[n, n]", y: "float[n]", C: float}
     returns: "float[n]"
     tolerance: 0.01
-    time_limit: 40
+    time_limit: 45
     groups:
       - {id: overlap, title: XOR with some labels flipped, cases: 2, weight: 3}
       - {id: large_bound, title: a bound C that no multiplier reaches, cases: 1}

@@ -14,4 +14,4 @@ def HardMarginSVM(ax, answers, data):
     ringed = X[np.isin(np.arange(len(y)), support)]
     ax.scatter(*ringed.T, s=130, facecolors="none", edgecolors="black", label="support_")
     ax.set(xlabel="x₁", ylabel="x₂", aspect="equal")
-    ax.legend(fontsize="small", loc="lower right")
+    ax.legend(fontsize="small", loc="upper left")

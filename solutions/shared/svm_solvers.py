@@ -1,6 +1,6 @@
 """Ways that students solve the dual, for the other right answers and the mistakes.
 
-Each maximises Σλ − ½(λ∘y)ᵀK(λ∘y) subject to 0 ≤ λ ≤ C and, unless it says otherwise, Σλy = 0.
+Each solver maximises Σλ − ½(λ∘y)ᵀK(λ∘y) subject to 0 ≤ λ ≤ C and, by default, Σλy = 0.
 """
 
 import numpy as np
@@ -66,3 +66,30 @@ def without_equality(K, y, C=np.inf):
             break
         lam[i] += moves[i]
     return lam
+
+
+def wolfe(Z):
+    """Whether some v has Zv > 0. Exact, and quick however thin the set of such v is.
+
+    Wolfe's method finds the point of the rows' convex hull that is nearest the origin. Either that
+    point is such a v, or it is the origin and there is none.
+    """
+    corners, share = Z[:1], np.ones(1)
+    while np.linalg.norm(v := share @ corners) > 1e-6:
+        if np.min(Z @ v) > 0:
+            return True
+        corners, share = np.vstack([corners, Z[np.argmin(Z @ v)]]), np.append(share, 0)
+        # While the nearest point of their affine hull lies outside the corners, go towards it
+        # until one corner's share runs out, and drop that corner.
+        while np.min(target := _nearest_affine(corners)) < 0:
+            falling = np.flatnonzero(target < 0)
+            steps = share[falling] / (share - target)[falling]
+            keep = np.arange(len(share)) != falling[steps.argmin()]
+            corners, share = corners[keep], (share + steps.min() * (target - share))[keep]
+        share = target
+    return False
+
+
+def _nearest_affine(points):
+    share = np.linalg.solve(points @ points.T + 1, np.ones(len(points)))
+    return share / share.sum()

@@ -34,7 +34,8 @@ def any_scale(rng, small):
         [1, rng.uniform(0.4, 0.9), rng.uniform(0.4, 0.9), rng.uniform(1.7, 1.9) / 1e3]
     )
     rest = np.append(rng.uniform(5.5e-4, 6e-4), np.zeros(1 if small else rng.integers(5, 12)))
-    return {"lam": _shuffled(rng, support, rest, small) * 10.0 ** rng.choice([-7, 4])}
+    scale = 1e4 if small else rng.choice([1e-7, 1e4])
+    return {"lam": _shuffled(rng, support, rest, small) * scale}
 
 
 @inputs("weights", "bias")

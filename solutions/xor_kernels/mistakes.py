@@ -1,6 +1,6 @@
 import numpy as np
 import reference
-from shared.svm_solvers import smo, without_equality
+from shared.svm_solvers import smo, without_equality, wolfe
 
 from grader.authoring import mistake
 
@@ -11,7 +11,7 @@ from grader.authoring import mistake
     free to take either sign?""",
 )
 def through_the_origin(X, y):
-    return reference.has_solution(y[:, None] * X)
+    return wolfe(y[:, None] * X)
 
 
 @mistake(
@@ -31,7 +31,7 @@ def least_squares_boundary(X, y):
 )
 def unknowns_not_free(X, y):
     Z = y[:, None] * np.column_stack([X, np.ones(len(y))])
-    return reference.has_solution(np.vstack([Z, np.eye(Z.shape[1])]))
+    return wolfe(np.vstack([Z, np.eye(Z.shape[1])]))
 
 
 @mistake(
