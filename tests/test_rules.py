@@ -7,6 +7,7 @@ from grader._kit.calling import Outcome
 from grader._kit.cases import Case, Contract
 from grader._kit.compare import Tolerance
 from grader._kit.diagnose import diagnose
+from grader._kit.show import show
 
 X = np.array([1.0, 2.0, 4.0])
 PAIR = {"x": "float[d]", "lam": "float"}
@@ -36,3 +37,8 @@ def test_a_factor_that_could_be_two_things_is_not_named():
     contract = Contract("task", {"x": "float[n]"}, {"result": "float"}, Tolerance())
     assert diagnose(contract, [Case({"x": X[:2]}, 5.0)], [Outcome(10.0)]) is None
     assert "times n" in diagnose(contract, [Case({"x": X}, 5.0)], [Outcome(15.0)])[1]
+
+
+def test_a_small_entry_is_shown_and_rounding_noise_is_not():
+    assert "1.e-07" in show(np.array([2.0, 1e-7]))
+    assert show(np.array([2.0, 1e-16])) == "[2., 0.]"

@@ -67,11 +67,17 @@ class Attempt:
         if not self.task.in_place and any(t.outcome.changed for t in self.trials if t.group):
             self.passed[self.task.groups[0].id] = False
 
+    def is_plainly_wrong(self) -> bool:
+        """Whether it has answered every case so far, and some of them wrongly."""
+        answered = not (self.stopped or any(trial.outcome.error for trial in self.trials))
+        return answered and not all(trial.measure.passed for trial in self.trials)
+
     def within_limits(self, children: Children, work: Callable[[Session], object]) -> None:
         """If the child is stopped meanwhile, so is this attempt."""
         try:
             session = children.session()
             session.watch.allow(self.task.time_limit, self.cpu_seconds)
+            session.reseed()
             with guarded(self.task.time_limit):
                 work(session)
             self.cpu_seconds = session.watch.spent()

@@ -26,10 +26,11 @@ def bindings(
 
 def _lend(reference: Callable[..., Any], task: Task, called: set[str]) -> Callable[..., Any]:
     arrays = {name for name, arg in task.args.items() if parse_type(arg.type).shape}
+    signature = inspect.signature(reference)
 
     def lent(*args: Any, **kwargs: Any) -> Any:
         called.add(task.id)
-        given = inspect.signature(reference).bind(*args, **kwargs).arguments
+        given = signature.bind(*args, **kwargs).arguments
         with np.errstate(all="ignore"):
             return reference(**{n: np.asarray(v) if n in arrays else v for n, v in given.items()})
 

@@ -1,7 +1,6 @@
 """Grades one exercise of one submission: which tasks run, in which order, and in which child."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,18 +9,16 @@ from grader._errors import GraderFault
 from grader._judge import by_hand
 from grader._judge.attempt import Attempt
 from grader._judge.children import Children
+from grader._judge.drawing import drawing
 from grader._judge.follow_through import bindings
 from grader._judge.options import Options
 from grader._judge.prepared import Prepared
 from grader._judge.verdict import definition, verdict
-from grader._kit.cases import pack
-from grader._kit.codec import CodecError
 from grader._kit.forbidden import breach
 from grader._result import Diagnosis, ExerciseResult, StaffDetail, Status, TaskResult
 from grader._sandbox.watch import Stopped
 
 OUR_FAULT = "The grader could not grade this task. That is not your fault, and it is not a zero."
-_MAX_PICTURE = 200_000
 
 
 @dataclass
@@ -33,6 +30,7 @@ class Grading:
     other: Callable[[Exercise, bool], ExerciseResult | None]
     results: dict[str, TaskResult] = field(default_factory=dict)
     attempts: dict[str, Attempt] = field(default_factory=dict)  # the evidence for each result
+    _pictures: dict[str, str | None] = field(default_factory=dict)
 
     def run(self) -> ExerciseResult:
         exercise, found = self.prepared.exercise, self.children.found
@@ -114,6 +112,11 @@ class Grading:
         for task in tasks:
             if not self._awaits_timeout(task):
                 self.attempts[task.id] = self._begin(Attempt(self.prepared, task))
+        for attempt in self.attempts.values() if self.options.pictures != "none" else ():
+            if attempt.is_plainly_wrong():  # drawing it now saves a child
+                self._pictures[attempt.task.id] = drawing(
+                    self.prepared, attempt.task, self.children
+                )
         for task in tasks:
             attempt = self.attempts.get(task.id)
             if attempt and (attempt.stopped or not self._awaits_timeout(task)):
@@ -180,27 +183,17 @@ class Grading:
             self.attempts[task.id] = attempt
 
     def _add_pictures(self, tasks: Sequence[Task]) -> None:
-        """In a child of their own, so that drawing can neither change a score nor leak a case."""
+        """Those not yet drawn need a fresh child: the last one has seen hidden inputs."""
         statuses = {"none": (), "failed": ("wrong",), "all": ("wrong", "passed")}
         self.children.renew({})
         for task in tasks:
-            if self.results[task.id].status in statuses[self.options.pictures]:
-                with suppress(GraderFault, CodecError):
-                    self._add_picture(task)
-
-    def _add_picture(self, task: Task) -> None:
-        if not (picture := self.prepared.picture(task)):
-            return
-        usage, outcomes = self.prepared.plan(task).key.contract.usage, list[Any]()
-        attempt = Attempt(self.prepared, task)
-        attempt.within_limits(
-            self.children,
-            lambda session: outcomes.extend(session.run(task.id, usage, picture.calls)),
-        )
-        if not attempt.stopped and not any(outcome.error for outcome in outcomes):
-            packed = pack([outcome.value for outcome in outcomes])
-            if len(packed) <= _MAX_PICTURE:
-                self.results[task.id] = self.results[task.id].model_copy(update={"picture": packed})
+            result = self.results[task.id]
+            if result.status in statuses[self.options.pictures]:
+                if task.id not in self._pictures:
+                    self._pictures[task.id] = drawing(self.prepared, task, self.children)
+                self.results[task.id] = result.model_copy(
+                    update={"picture": self._pictures[task.id]}
+                )
 
 
 def grader_error(task: Task, cause: str) -> TaskResult:

@@ -1,5 +1,6 @@
 """Grades submissions, one after another, in this process's main thread."""
 
+import importlib
 import os
 import time
 import traceback
@@ -40,6 +41,7 @@ class Judge:
         self._solutions = Solutions(course.solutions)
         self._use(course)
         self.sandbox = open_sandbox(course, options)
+        importlib.import_module("grader._judge.suite")  # pytest loads while the zygote starts
         self.attempts: dict[str, dict[str, Attempt]] = {}  # behind the last result, for `verify`
 
     def __enter__(self) -> "Judge":

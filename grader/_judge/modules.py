@@ -17,22 +17,22 @@ from typing import Any
 class Solutions:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._modules: dict[Path, ModuleType] = {}
+        self._modules: dict[tuple[str, str], ModuleType] = {}
 
     def load(self, folder: str, name: str) -> ModuleType:
         """`solutions/<folder>/<name>.py`. A file that is not there is an empty module."""
-        path = self.root / folder / f"{name}.py"
-        if path not in self._modules:
-            module = self._modules[path] = self.blank(path)
+        if (folder, name) not in self._modules:
+            path = self.root / folder / f"{name}.py"
+            module = self._modules[folder, name] = self._blank(path)
             try:
                 if path.is_file():
                     exec(compile(path.read_bytes(), path, "exec"), vars(module))
             except BaseException:
-                del self._modules[path]
+                del self._modules[folder, name]
                 raise
-        return self._modules[path]
+        return self._modules[folder, name]
 
-    def blank(self, path: Path) -> ModuleType:
+    def _blank(self, path: Path) -> ModuleType:
         """The module in which the file at `path` is to run."""
         module = ModuleType(f"_solutions_{id(self)}_{path.parent.name}_{path.stem}")
         module.__file__ = str(path)

@@ -1,7 +1,10 @@
 """Judges in processes of their own. Both ends are trusted, so jobs and results are pickled."""
 
+import _thread
+import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -122,8 +125,7 @@ def grade_all(
 
 def serve() -> None:
     """A worker's life."""
-    import signal
-
+    gc.set_threshold(50_000)  # as in the command
     incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a suite may print
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -150,8 +152,6 @@ def serve() -> None:
 
 
 def _leave_with(parent: int) -> None:
-    import _thread
-
     while os.getppid() == parent:
         time.sleep(0.2)
     _thread.interrupt_main()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from grader._course.course import Course
 from grader._course.spec import Exercise, Task
 from grader._errors import GraderFault
-from grader._judge.key import Key
+from grader._judge.key import Drawn, Key
 from grader._judge.modules import Solutions
 from grader._judge.plan import Plan
 from grader._marks import marked
@@ -26,6 +26,10 @@ class Picture:
     calls: list[dict[str, Any]]
     data: Any
     expected: list[Any]
+
+    @cached_property
+    def wire(self) -> list[Any]:
+        return [Drawn(args, None).wire for args in self.calls]
 
 
 class Prepared:

@@ -5,10 +5,10 @@ pytest's own loop runs each test once and renders every failure, so this drives 
 
 import copy
 import inspect
+import itertools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -20,7 +20,9 @@ from grader._course.spec import Exercise, Group, Task
 from grader._judge.inputs import seeded
 from grader._judge.key import Key
 from grader._judge.modules import Solutions
+from grader._kit.calling import plain
 
+_FIXTURES = {"student", "reference", "cases", "rng", "draw"}
 _UNUSED_PLUGINS = """
     cacheprovider doctest faulthandler freeze_support junitxml legacypath logging
     pastebin setuponly setupplan stepwise subtests terminalprogress threadexception unittest
@@ -34,6 +36,7 @@ class Test:
     task: Task
     group: Group
     title: str
+    is_simple: bool  # a function with no marks but `task`, and no fixtures but those below
 
 
 class Suite:
@@ -43,6 +46,7 @@ class Suite:
         self._solutions, self._exercise, self._secret = solutions, exercise, secret
         self._failures: list[BaseException] = []
         self._modules: list[ModuleType] = []
+        self._draws: dict[tuple[str, int], dict[str, Any]] = {}
         self._running: tuple[Test, Key, Any]
         paths = sorted((solutions.root / exercise.id).glob("test_*.py"))
         self.tests = [self._assign(item) for item in self._collect(paths)] if paths else []
@@ -53,6 +57,9 @@ class Suite:
         self._running = test, key, code
         self._restore_globals()
         item, hook = test.item, test.item.config.hook
+        if test.is_simple:  # pytest's fixture machinery would cost more than the test
+            item.obj(**{name: self._given(name) for name in item.fixturenames})
+            return
         item._initrequest()
         try:
             hook.pytest_runtest_setup(item=item)
@@ -110,26 +117,57 @@ class Suite:
         if not (group := next((group for group in task.groups if group.id == wanted), None)):
             raise ValueError(f"{where} names the group {wanted!r}, which {task.id} does not have")
         title = (inspect.getdoc(item.obj) or "").partition("\n")[0]
-        return Test(item, task, group, title or item.originalname[5:].replace("_", " "))
+        title = title or item.originalname[5:].replace("_", " ")
+        return Test(item, task, group, title, self._is_simple(item))
 
-    @pytest.fixture
-    def student(self) -> SimpleNamespace:
+    def _is_simple(self, item: pytest.Function) -> bool:
+        definitions = item._fixtureinfo.name2fixturedefs
+        ours = all(
+            getattr(definitions[name][-1].func, "__self__", None) is self
+            for name in item.fixturenames
+            if name in definitions
+        )
+        return (
+            ours
+            and set(item.fixturenames) <= _FIXTURES
+            and not (item.cls or inspect.iscoroutinefunction(item.obj))
+            and all(mark.name == "task" for mark in item.iter_markers())
+        )
+
+    def _given(self, fixture: str) -> Any:
         test, _, code = self._running
-        return SimpleNamespace(**{test.task.id: code})
+        if fixture == "student":
+            return SimpleNamespace(**{test.task.id: code})
+        if fixture == "rng":
+            return seeded(self._secret, self._exercise.id, test.item.name)
+        if fixture == "draw":
+            counter = itertools.count()
+            return lambda: plain(self._drawn(next(counter)))
+        return self._solutions.load(self._exercise.id, fixture)
+
+    def _drawn(self, index: int) -> dict[str, Any]:
+        test, key, _ = self._running
+        if (place := (test.item.nodeid, index)) not in self._draws:
+            rng = seeded(self._secret, self._exercise.id, test.item.name, str(index))
+            self._draws[place] = key.draw(test.group, rng)
+        return self._draws[place]
 
     @pytest.fixture
-    def reference(self) -> ModuleType:
-        return self._solutions.load(self._exercise.id, "reference")
+    def student(self) -> Any:
+        return self._given("student")
 
     @pytest.fixture
-    def cases(self) -> ModuleType:
-        return self._solutions.load(self._exercise.id, "cases")
+    def reference(self) -> Any:
+        return self._given("reference")
+
+    @pytest.fixture
+    def cases(self) -> Any:
+        return self._given("cases")
 
     @pytest.fixture
     def rng(self) -> Any:
-        return seeded(self._secret, self._exercise.id, self._running[0].item.name)
+        return self._given("rng")
 
     @pytest.fixture
-    def draw(self, rng: Any) -> Callable[[], dict[str, Any]]:
-        test, key, _ = self._running
-        return partial(key.draw, test.group, rng)
+    def draw(self) -> Any:
+        return self._given("draw")

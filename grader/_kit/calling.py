@@ -16,7 +16,7 @@ MAX_PRINTED = 2000
 MAX_FRAMES = 8
 UNSENDABLE = "Unsendable"  # in place of an exception's name, for a result past the codec's limits
 _MAX_DEPTH = 40
-_SCALARS = (float, int, bool, str, type(None))
+_SCALARS = {float, int, bool, str, type(None)}
 
 
 class Formula:

@@ -29,6 +29,10 @@ class Difference:
 
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+    if _are_like_floats(actual, expected) and (
+        found := _compare_finite(actual, expected, tolerance)
+    ):
+        return found
     if isinstance(expected, dict):
         if not isinstance(actual, dict):
             return Difference("type")
@@ -46,6 +50,26 @@ def compare(actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
     if numbers is None or isinstance(expected, tuple):
         return _compare_parts(actual, expected, tolerance)
     return _compare_numbers(as_numbers(actual), numbers, tolerance)
+
+
+def _are_like_floats(actual: Any, expected: Any) -> bool:
+    if type(actual) is type(expected) is np.ndarray:
+        same_form = actual.shape == expected.shape and actual.dtype == expected.dtype == float
+        return bool(same_form and actual.size)
+    return isinstance(actual, float) and isinstance(expected, float)
+
+
+def _compare_finite(actual: Any, expected: Any, tolerance: Tolerance) -> Difference | None:
+    """The usual case, quickly. None if a NaN, an infinity or a tolerance of 0 needs more care."""
+    if isinstance(expected, float):
+        gap, scale = abs(float(actual) - float(expected)), abs(float(expected))
+    else:
+        with np.errstate(all="ignore"):
+            gap, scale = float(abs(actual - expected).max()), float(abs(expected).max())
+    allowed = tolerance.absolute + tolerance.relative * scale
+    if not (gap < np.inf and allowed > 0):
+        return None
+    return Difference("same" if gap <= allowed else "value", gap / allowed)
 
 
 def as_numbers(value: Any) -> NDArray[Any] | None:

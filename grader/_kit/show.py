@@ -19,8 +19,10 @@ def _text(value: Any, depth: int) -> str:
     if isinstance(value, np.ndarray):
         if value.ndim > _MAX_DEPTH:
             return f"an array of shape {value.shape}"
+        # Rounding noise reads best as 0, but a solver's 1e-7 may be the point of the case.
+        tiny = value.dtype.kind == "f" and ((abs(value) > 1e-11) & (abs(value) < 1e-5)).any()
         return np.array2string(
-            value, 72, precision=6, suppress_small=True, separator=", ", threshold=120
+            value, 72, precision=6, suppress_small=not tiny, separator=", ", threshold=120
         )
     if isinstance(value, np.generic):
         value = value.item()

@@ -26,6 +26,7 @@ from grader._kit.loading import Loader
 from grader._sandbox.wire import HEADER_BYTES, Handles, frame, frame_length
 
 _ENTROPY = random.Random()
+_REHEARSALS = 20
 _OPERATIONS: dict[str, Any] = {"get": getattr, "set": setattr}
 
 
@@ -35,9 +36,22 @@ def prepare() -> None:
         __import__(name)
     # This is where a bare default_rng() gets its seed.
     vars(np.random.bit_generator)["randbits"] = _ENTROPY.getrandbits
-    np.linalg.solve(np.eye(2) @ np.eye(2), np.ones(2))  # BLAS allocates on its first call
+    for _ in range(_REHEARSALS):
+        _rehearse()
     warnings.simplefilter("ignore")
     sys.argv[:] = [""]
+
+
+def _rehearse() -> None:
+    """BLAS, NumPy and Python set things up on first use, which no child should have to repeat."""
+
+    def typical(A: Any, b: Any, c: float) -> Any:
+        square = A.T @ A + c * np.eye(A.shape[1])
+        x = np.linalg.solve(square, A.T.dot(b)) - np.linalg.inv(square) @ b / 2
+        return x, np.mean(x**2) + np.sum(x) * np.linalg.norm(x), np.argmin([c, c])
+
+    args = decode(encode({"A": np.eye(2), "b": np.ones(2), "c": 2.0}))
+    encode(tuple(call(typical, args)))
 
 
 def _seed() -> None:
@@ -75,14 +89,15 @@ class Child:
         student_id = str(student_id) if isinstance(student_id, str | int) else ""
         self._send("loaded", list(self._tasks), loader.notes, loader.failures, student_id)
 
-    def _cases(self, task: str, usage: str | None, count: int) -> None:
+    def _reseed(self) -> None:
         _seed()
+
+    def _cases(self, task: str, usage: str | None, count: int) -> None:
         for args in [self._receive() for _ in range(count)]:
             self._reply(call(self._tasks[task], args, self._filenames, usage))
 
     def _call(self, target: Any, args: Any, kwargs: Any) -> None:
         if isinstance(target, str):
-            _seed()
             target = self._tasks[target]
         given = {**dict(enumerate(args)), **kwargs}
         before = plain(given)
@@ -117,7 +132,10 @@ class Child:
 
     def _reply(self, outcome: Outcome, changed: Any = None) -> None:
         try:
-            self._send("outcome", changed, *outcome)
+            if changed or any(outcome[1:]):
+                self._send("outcome", changed, *outcome)
+            else:
+                self._send("value", outcome.value)
         except CodecError as error:
             self._send("outcome", None, *Outcome(None, UNSENDABLE, str(error)))
 

@@ -12,10 +12,13 @@ import grader
 
 # The grader itself is on the path only while it is imported: in a checkout, that is the course.
 _BOOT = """\
-import sys
+import gc, sys
+gc.disable()
 sys.path[:] = {path!r}
 import grader._sandbox.{module} as start
 sys.path.pop()
+gc.freeze()
+gc.enable()
 start.main()
 """
 _PASSED_ON = ("OPENBLAS_", "NPY_", "LD_LIBRARY_PATH", "SYSTEMROOT")

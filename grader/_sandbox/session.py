@@ -26,6 +26,7 @@ Remark = tuple[str, int, str]  # a file, a line and a text
 _MAX_NOTES = 20
 _MAX_NOTE = 400
 _MAX_NESTING = 20
+_RESEED = frame(encode(("reseed",)))
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Session:
     def __init__(self, process: Process, scratch: Scratch, deadline: float | None) -> None:
         self._process, self._scratch = process, scratch
         self._buffer = bytearray()
+        self._queued = b""  # goes with the next message
         self._nesting = 0
         self._status: int | None = None
         self.watch = Watch(process, scratch, deadline)
@@ -80,6 +82,10 @@ class Session:
                 case _:
                     raise self._malformed()
 
+    def reseed(self) -> None:
+        """So that a task's random numbers do not depend on what ran before it."""
+        self._queued = _RESEED
+
     def run(self, task: str, usage: str | None, cases: Sequence[Any]) -> Iterator[Outcome]:
         """Calls the task on each case: a dict of arguments, or that dict already encoded."""
         # A case with callbacks goes alone, so that they last for one call.
@@ -112,6 +118,8 @@ class Session:
 
     def _outcome(self) -> tuple[Outcome, Any]:
         match self._answer():
+            case ("value", value):
+                return Outcome(value), {}
             case (
                 "outcome", dict() | None as after, value, str() | None as error, str(text),
                 list(frames), tuple(changed), str(printed),
@@ -162,7 +170,7 @@ class Session:
         self._write(b"".join(map(frame, [encode(message, self.handles.number), *frames])))
 
     def _write(self, data: bytes) -> None:
-        rest = memoryview(data)
+        rest, self._queued = memoryview(self._queued + data), b""
         while rest:
             if self.stopped:
                 raise self.stopped
