@@ -42,7 +42,7 @@ class Attempt:
     passed: dict[str, bool] = field(default_factory=dict)  # the groups that were begun
     failed_tests: dict[str, FailedTest] = field(default_factory=dict)
     stopped: Stopped | None = None
-    unfinished: tuple[Drawn, Group | None] | None = None  # the case on which it was stopped
+    unfinished: Drawn | None = None  # the public case on which it was stopped
     cpu_seconds: float = 0.0
     borrowed: set[str] = field(default_factory=set)  # the references that it called
 
@@ -90,11 +90,11 @@ class Attempt:
         outcomes: list[Outcome] = []
         try:
             if cases:
-                outcomes.extend(
-                    session.run(self.task.id, key.contract.usage, [c.wire for c in cases])
-                )
+                wire, usage = [case.wire for case in cases], key.contract.usage
+                outcomes.extend(session.run(self.task.id, usage, wire, at_once=group is None))
         except Stopped:
-            self.unfinished = cases[min(len(outcomes), len(cases) - 1)], group
+            if group is None:
+                self.unfinished = cases[min(len(outcomes), len(cases) - 1)]
             raise
         finally:
             trials = [

@@ -37,6 +37,7 @@ class Prepared:
 
     def __init__(self, course: Course, exercise: Exercise, solutions: Solutions) -> None:
         self.course, self.exercise, self.solutions = course, exercise, solutions
+        self.replies: dict[tuple[str, str], dict[bytes, bytes]] = {}  # of lent references
         self._plans: dict[str, Plan] = {}
         self._tests: dict[str, list[Test]] = {}
         self._pictures: dict[str, Picture | None] = {}

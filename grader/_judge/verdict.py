@@ -136,8 +136,8 @@ def _example(
     case: Drawn
     if attempt.task.by_hand and not hidden:
         return None
-    if attempt.stopped and attempt.unfinished and bool(attempt.unfinished[1]) == hidden:
-        case, outcome = attempt.unfinished[0], attempt.stopped.outcome or Outcome(error="")
+    if attempt.stopped and attempt.unfinished and not hidden:
+        case, outcome = attempt.unfinished, attempt.stopped.outcome or Outcome(error="")
     elif trials:
         smallest = min(trials, key=lambda trial: _size(trial.case.args))
         case, outcome = smallest.case, smallest.outcome

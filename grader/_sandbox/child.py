@@ -26,6 +26,7 @@ from grader._kit.loading import Loader
 from grader._sandbox.wire import HEADER_BYTES, Handles, frame, frame_length
 
 _ENTROPY = random.Random()
+_OUTBOX_BYTES = 1 << 16
 _REHEARSALS = 20
 _OPERATIONS: dict[str, Any] = {"get": getattr, "set": setattr}
 
@@ -64,6 +65,7 @@ class Child:
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming = open(incoming, "rb", closefd=False)  # noqa: SIM115
         self._outgoing = outgoing
+        self._outbox = bytearray()  # waking the judge costs more than most cases do
         self._handles = Handles(+1, self._callback)
         self._tasks: dict[str, Any] = {}
         self._filenames: list[str] = []
@@ -82,7 +84,7 @@ class Child:
         self._filenames = list(files.values())
         programs = {name: self._read() for name in files}
         _seed()
-        loader = Loader(programs, announce=partial(self._send, "at"), **how)
+        loader = Loader(programs, announce=self._announce, **how)
         names = vars(loader.load(module, tasks))
         self._tasks = {task: names[task] for task in tasks if task in names}
         student_id = names.get("STUDENT_ID")
@@ -92,9 +94,11 @@ class Child:
     def _reseed(self) -> None:
         _seed()
 
-    def _cases(self, task: str, usage: str | None, count: int) -> None:
+    def _cases(self, task: str, usage: str | None, count: int, at_once: bool) -> None:
         for args in [self._receive() for _ in range(count)]:
             self._reply(call(self._tasks[task], args, self._filenames, usage))
+            if at_once or len(self._outbox) > _OUTBOX_BYTES:
+                self._flush()
 
     def _call(self, target: Any, args: Any, kwargs: Any) -> None:
         if isinstance(target, str):
@@ -124,8 +128,11 @@ class Child:
         self._send("stopped", [name for name, run in attempts.items() if capture(run, ()).error])
 
     def _callback(self, number: int) -> Any:
+        head = frame(encode(("callback", number)))
+
         def callback(*args: Any, **kwargs: Any) -> Any:
-            self._send("callback", callback, plain(args), plain(kwargs))
+            arguments = encode(plain((args, kwargs)), self._handles.number)
+            self._outbox += head + frame(arguments)
             return self.serve()
 
         return callback
@@ -140,14 +147,21 @@ class Child:
             self._send("outcome", None, *Outcome(None, UNSENDABLE, str(error)))
 
     def _send(self, *message: Any) -> None:
-        data = memoryview(frame(encode(message, self._handles.number)))
-        while data:
-            data = data[os.write(self._outgoing, data) :]
+        self._outbox += frame(encode(message, self._handles.number))
+
+    def _flush(self) -> None:
+        while self._outbox:
+            del self._outbox[: os.write(self._outgoing, self._outbox)]
+
+    def _announce(self, filename: str, line: int) -> None:
+        self._send("at", filename, line)
+        self._flush()
 
     def _receive(self) -> Any:
         return decode(self._read(), self._handles.item)
 
     def _read(self) -> bytes:
+        self._flush()
         header = self._incoming.read(HEADER_BYTES)
         if not header:
             os._exit(0)

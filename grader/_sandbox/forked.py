@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ class Zygote:
 
     def __init__(self, path: Sequence[str], scratch: Path, setup: dict[str, Any]) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._ending, self._status = False, 0
         with theirs:
             streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
             self._process = start_python("zygote", path, scratch, setup, **streams)
@@ -42,17 +44,37 @@ class Zygote:
     def start(self, modules: Sequence[str], memory: int) -> "Forked":
         ours, theirs = socket.socketpair()
         with theirs:
-            return Forked(self, self.ask(json.dumps([modules, memory]), [theirs.fileno()]), ours)
+            self._tell(json.dumps([modules, memory]), [theirs.fileno()])
+        self.settle()
+        return Forked(self, self._hear(), ours)
 
-    def ask(self, request: str, descriptors: Sequence[int] = ()) -> int:
-        try:
+    def end_child(self) -> None:
+        """The judge need not wait while the kernel takes the child apart."""
+        self._tell(".")
+        self._ending = True
+
+    def settle(self) -> int:
+        """Waits until the last child is gone, and returns its status."""
+        if self._ending:
+            self._ending, self._status = False, self._hear()
+        return self._status
+
+    def _tell(self, request: str, descriptors: Sequence[int] = ()) -> None:
+        with suppress(OSError):  # there will be no answer either
             socket.send_fds(self._control, [request.encode()], descriptors)
+
+    def _hear(self) -> int:
+        try:
             return int(self._control.recv(_CHUNK))
         except (OSError, ValueError):
             self.close()
             raise GraderFault("The sandbox stopped unexpectedly.") from None
 
     def close(self) -> None:
+        if self._ending:  # so that nothing writes to the scratch folder any more
+            self._ending = False
+            with suppress(OSError):
+                self._control.recv(_CHUNK)
         self._control.close()
         self._process.kill()  # its child dies with it
         self._process.wait()
@@ -98,6 +120,9 @@ class Forked:
             return False, 1, False
         return fields[0] not in b"RD", int(fields[17]), False  # the kernel caps its memory
 
-    def end(self) -> int:
-        with self._line:
-            return self._zygote.ask(".")
+    def end(self) -> None:
+        self._zygote.end_child()
+        self._line.close()
+
+    def status(self) -> int:
+        return self._zygote.settle()

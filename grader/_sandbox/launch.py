@@ -38,8 +38,11 @@ class Process(Protocol):
     def state(self) -> tuple[bool, int, bool]:
         """Whether it sleeps, how many threads it has, and whether it is past its memory limit."""
 
-    def end(self) -> int:
-        """Kills it if need be. Returns its exit status, or minus the signal's number."""
+    def end(self) -> None:
+        """Kills it if need be."""
+
+    def status(self) -> int:
+        """After `end`: its exit status, or minus the signal's number."""
 
 
 def start_python(

@@ -87,12 +87,14 @@ class Sandbox:
 
         process: Process
         if self.forks:
+            if (other := self._zygotes.get(not modules)) and other.alive:
+                other.settle()
             process = self._zygote(heavy=bool(modules)).start(modules, memory_megabytes << 20)
         else:
             from grader._sandbox.spawned import Spawned
 
             process = Spawned(self._path, self._scratch.path, memory_megabytes << 20)
-        self._scratch.empty()  # a library may have left a cache
+        self._scratch.empty()  # the last child is gone by now
         self._scratch.fill(data or {})
         return Session(process, self._scratch, deadline)
 

@@ -1,4 +1,4 @@
-"""The one folder that a child may write to. It is emptied after every child."""
+"""The one folder that a child may write to. It is emptied before every child."""
 
 import os
 import tempfile

@@ -4,6 +4,7 @@ import signal
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from grader._kit.calling import (
@@ -16,6 +17,7 @@ from grader._kit.calling import (
 )
 from grader._kit.codec import MAX_BYTES, CodecError, decode, encode
 from grader._sandbox.launch import Process
+from grader._sandbox.lent import Lent
 from grader._sandbox.limits import TICK
 from grader._sandbox.remote import Caller, Remote
 from grader._sandbox.scratch import Scratch
@@ -39,23 +41,21 @@ class Loaded:
 
 class Session:
     def __init__(self, process: Process, scratch: Scratch, deadline: float | None) -> None:
-        self._process, self._scratch = process, scratch
+        self._process = process
         self._buffer = bytearray()
         self._queued = b""  # goes with the next message
         self._nesting = 0
-        self._status: int | None = None
+        self._closed = False
         self.watch = Watch(process, scratch, deadline)
         self.caller = Caller(self)
         self.handles = Handles(-1, lambda number: Remote(self.caller))
         self.statement: tuple[str, int] | None = None  # the top-level one that was begun last
         self.stopped: Stopped | None = None
 
-    def close(self) -> int:
-        if self._status is None:
-            self._status = 0
-            self._status = self._process.end()
-            self._scratch.empty()
-        return self._status
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._process.end()
 
     def probe(self, canary: str) -> list[str]:
         """Which of files, sockets, processes and signals the child finds closed to it."""
@@ -86,15 +86,20 @@ class Session:
         """So that a task's random numbers do not depend on what ran before it."""
         self._queued = _RESEED
 
-    def run(self, task: str, usage: str | None, cases: Sequence[Any]) -> Iterator[Outcome]:
-        """Calls the task on each case: a dict of arguments, or that dict already encoded."""
+    def run(
+        self, task: str, usage: str | None, cases: Sequence[Any], at_once: bool = False
+    ) -> Iterator[Outcome]:
+        """Calls the task on each case: a dict of arguments, or that dict already encoded.
+
+        `at_once` has each outcome sent as it comes, which shows the case on which a child stops.
+        """
         # A case with callbacks goes alone, so that they last for one call.
         batches = [cases] if all(isinstance(c, bytes) for c in cases) else [[c] for c in cases]
         number = self.handles.number
         for batch in batches:
             with self.callbacks_expire():
                 frames = [c if isinstance(c, bytes) else encode(c, number) for c in batch]
-                self._send("cases", task, usage, len(batch), frames=frames)
+                self._send("cases", task, usage, len(batch), at_once, frames=frames)
                 for _ in batch:
                     yield self._outcome()[0]
 
@@ -148,23 +153,31 @@ class Session:
     def _answer(self) -> Any:
         """The child's next message that is not a call of one of the judge's callbacks."""
         while True:
-            match message := self._receive():
-                case ("callback", callback, tuple(args), dict(kwargs)):
-                    self._serve(callback, args, kwargs)
+            match message := self._decode(self._receive()):
+                case ("callback", int(number)) if number < 0:
+                    self._serve(self.handles.item(number), self._receive())
                 case _:
                     return message
 
-    def _serve(self, callback: Any, args: Any, kwargs: Any) -> None:
+    def _serve(self, callback: Any, arguments: bytes) -> None:
         if self._nesting >= _MAX_NESTING:
             raise self._malformed()
         self._nesting += 1
         try:
-            reply = encode(("returned", callback(*args, **kwargs)), self.handles.number)
-        except Exception as error:
-            reply = encode(("raised", *failure(error, ())[1:3]))
+            work = partial(self._call_back, callback)
+            reply = (
+                callback.reply(arguments, work) if isinstance(callback, Lent) else work(arguments)
+            )
         finally:
             self._nesting -= 1
         self._write(frame(reply))
+
+    def _call_back(self, callback: Any, arguments: bytes) -> bytes:
+        try:
+            args, kwargs = self._decode(arguments)
+            return encode(("returned", callback(*args, **kwargs)), self.handles.number)
+        except Exception as error:
+            return encode(("raised", *failure(error, ())[1:3]))
 
     def _send(self, *message: Any, frames: Sequence[bytes] = ()) -> None:
         self._write(b"".join(map(frame, [encode(message, self.handles.number), *frames])))
@@ -177,12 +190,15 @@ class Session:
             if rest := rest[(sent := self._process.send(rest, TICK)) :]:
                 self._check(waited=not sent)
 
-    def _receive(self) -> Any:
+    def _receive(self) -> bytes:
         length = frame_length(self._read(HEADER_BYTES))
         if length > MAX_BYTES:
             raise self._malformed()
+        return bytes(self._read(length))
+
+    def _decode(self, data: bytes) -> Any:
         try:
-            return decode(bytes(self._read(length)), self.handles.item)
+            return decode(data, self.handles.item)
         except CodecError:
             raise self._malformed() from None
 
@@ -205,7 +221,13 @@ class Session:
 
     def _crashed(self) -> Stopped:
         # The status is not shown: a student could put a hidden value in it.
-        if -self.close() in (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGFPE):
+        self.close()
+        if -self._process.status() in (
+            signal.SIGSEGV,
+            signal.SIGABRT,
+            signal.SIGILL,
+            signal.SIGFPE,
+        ):
             return self._stop(Stopped("error", "It crashed the interpreter."))
         return self._stop(
             Stopped("error", "It exited, or was ended, before it returned an answer.")

@@ -71,7 +71,7 @@ class Spawned:
             return True, self._watched.num_threads(), too_large
         return False, 1, False
 
-    def end(self) -> int:
+    def end(self) -> None:
         self._ended = True
         self._outbox.put(b"")
         with suppress(psutil.Error):
@@ -80,4 +80,7 @@ class Spawned:
         self._process.kill()
         while self.receive(0):  # the reading thread may be waiting for room
             pass
-        return self._process.wait()
+        self._process.wait()
+
+    def status(self) -> int:
+        return self._process.returncode
