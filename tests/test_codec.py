@@ -1,4 +1,5 @@
 import json
+import signal
 from contextlib import suppress
 
 import numpy as np
@@ -62,3 +63,14 @@ def test_endless_and_huge_values_are_refused():
 
 def test_other_objects_travel_as_handles():
     assert decode(encode([len], lambda value: 7), {7: "callback"}.get) == ["callback"]
+
+
+@pytest.mark.parametrize(("tag", "value"), [(b"set", b""), (b"dict", b",0")])
+def test_a_timer_can_interrupt_keys_that_collide(tag, value):
+    keys = b",".join(b"%d%b" % (n * (2**61 - 1), value) for n in range(150_000))
+    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        decode(b'["%b",%b]' % (tag, keys))
+    signal.signal(signal.SIGVTALRM, previous)
+    assert any(entry.name == "<genexpr>" for entry in caught.traceback)

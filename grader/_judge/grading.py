@@ -112,11 +112,9 @@ class Grading:
         for task in tasks:
             if not self._awaits_timeout(task):
                 self.attempts[task.id] = self._begin(Attempt(self.prepared, task))
-        for attempt in self.attempts.values() if self.options.pictures != "none" else ():
-            if attempt.is_plainly_wrong():  # drawing it now saves a child
-                self._pictures[attempt.task.id] = drawing(
-                    self.prepared, attempt.task, self.children
-                )
+        for begun in self.attempts.values() if self.options.pictures != "none" else ():
+            if begun.is_plainly_wrong():  # drawing it now saves a child
+                self._pictures[begun.task.id] = drawing(self.prepared, begun.task, self.children)
         for task in tasks:
             attempt = self.attempts.get(task.id)
             if attempt and (attempt.stopped or not self._awaits_timeout(task)):

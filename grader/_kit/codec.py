@@ -92,11 +92,12 @@ def _unpack(item: Any, depth: int, from_handle: Callable[[int], Any]) -> Any:
             # An empty array can claim any other size for free.
             if array.size or max(array.shape) <= MAX_BYTES:
                 return array.copy()
+        # These fill item by item: keys chosen to collide are slow, and a timer must get its turn.
         case ["dict", *parts]:
-            flat = [_unpack(part, depth + 1, from_handle) for part in parts]
-            return dict(zip(flat[::2], flat[1::2], strict=True))
+            flat = (_unpack(part, depth + 1, from_handle) for part in parts)
+            return dict(zip(flat, flat, strict=True))
         case [str(tag), *parts] if tag in _CONTAINERS:
-            return _CONTAINERS[tag]([_unpack(part, depth + 1, from_handle) for part in parts])
+            return _CONTAINERS[tag](_unpack(part, depth + 1, from_handle) for part in parts)
         case ["handle", int(number)]:
             return from_handle(number)
         case ["complex", float(real), float(imaginary)]:

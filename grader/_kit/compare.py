@@ -116,7 +116,8 @@ def _compare_sets(actual: Any, expected: set[Any] | frozenset[Any]) -> Differenc
     if items is None:
         return Difference("type")
     try:
-        return _exactly(set(items) == expected)
+        # Strangers are turned away first: many of them could be chosen to collide.
+        return _exactly(all(item in expected for item in items) and set(items) == expected)
     except TypeError:  # an item that no set can hold
         return Difference("type")
 
