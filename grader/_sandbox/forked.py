@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from grader._errors import GraderFault
+from grader._sandbox.cores import SharedCore
 from grader._sandbox.launch import start_python
 
 _CHUNK = 1 << 16
@@ -43,10 +44,15 @@ class Zygote:
 
     def start(self, modules: Sequence[str], memory: int) -> "Forked":
         ours, theirs = socket.socketpair()
-        with theirs:
-            self._tell(json.dumps([modules, memory]), [theirs.fileno()])
-        self.settle()
-        return Forked(self, self._hear(), ours)
+        core = SharedCore(self._process.pid)
+        try:
+            with theirs:
+                self._tell(json.dumps([modules, memory]), [theirs.fileno()])
+            self.settle()
+            return Forked(self, self._hear(), ours, core)
+        except BaseException:
+            core.release()
+            raise
 
     def end_child(self) -> None:
         """The judge need not wait while the kernel takes the child apart."""
@@ -85,8 +91,8 @@ class Zygote:
 class Forked:
     """The zygote reaps it only in `end`, so until then its id cannot pass to another process."""
 
-    def __init__(self, zygote: Zygote, pid: int, line: socket.socket) -> None:
-        self._zygote, self._pid, self._line = zygote, pid, line
+    def __init__(self, zygote: Zygote, pid: int, line: socket.socket, core: SharedCore) -> None:
+        self._zygote, self._pid, self._line, self._core = zygote, pid, line, core
         line.setblocking(False)
         self._readable, self._writable = select.poll(), select.poll()
         self._readable.register(line, select.POLLIN)
@@ -102,8 +108,11 @@ class Forked:
             return len(data)  # `receive` will find that it has ended
 
     def receive(self, timeout: float) -> bytes | None:
+        if not self._readable.poll(timeout * 1000):
+            self._core.release(self._pid)  # long work belongs on whichever core is free
+            return None
         try:
-            return self._line.recv(_CHUNK) if self._readable.poll(timeout * 1000) else None
+            return self._line.recv(_CHUNK)
         except ConnectionError:
             return b""
 
@@ -121,6 +130,7 @@ class Forked:
         return fields[0] not in b"RD", int(fields[17]), False  # the kernel caps its memory
 
     def end(self) -> None:
+        self._core.release(self._pid)
         self._zygote.end_child()
         self._line.close()
 
