@@ -1,13 +1,15 @@
 """Scores, statuses and words, through the real sandbox."""
 
+import os
+
 import pytest
 import tiny
 from support import grade, grader, tasks, write
 from tiny import CENTRE, SPREAD, SPREAD_ON_CENTRE, graded
 
 from grader._course.course import load_course
-from grader._judge.judge import Judge
 from grader._judge.options import Options
+from grader._judge.starting import start_judge
 from grader._sandbox.sandbox import Sandbox
 
 TWICE = "def apply_twice(f, x):\n    assert x >= 0\n    return f(f(x))\n"
@@ -22,7 +24,8 @@ class Centrer:
 
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
-    with Judge(load_course(tiny.course(tmp_path_factory.mktemp("course"))), Options()) as judge:
+    course = load_course(tiny.course(tmp_path_factory.mktemp("course")))
+    with start_judge(course, Options()) as judge:
         yield judge
 
 
@@ -221,9 +224,17 @@ def spread(X, weight):
     assert max(map(int, rows)) <= 5
 
 
+def test_only_quick_work_is_kept_to_one_core(judge):
+    cores = os.sched_getaffinity(0)
+    body = f"while os.sched_getaffinity(0) != {cores}: pass\nreturn X - X.mean(0)"
+    assert graded(judge, stats="import os\n" + centre(body))["centre"].status == "passed"
+    graded(judge, stats=CENTRE)
+    assert os.sched_getaffinity(0) == cores
+
+
 def test_a_machine_without_fork_grades_alike(tmp_path, monkeypatch):
     monkeypatch.setattr(Sandbox, "forks", False)
-    with Judge(load_course(tiny.course(tmp_path)), Options(unconfined=True)) as judge:
+    with start_judge(load_course(tiny.course(tmp_path)), Options(unconfined=True)) as judge:
         results = graded(judge, stats=centre("while True: pass") + SPREAD_ON_CENTRE)
         assert judge.isolation == "process"
     assert [task.status for task in results.values()] == ["timeout", "follow_through"]

@@ -3,6 +3,7 @@
 They import the engine inside their functions, so that `grader --help` stays quick.
 """
 
+import atexit
 import gc
 import importlib
 import io
@@ -66,8 +67,8 @@ def main(course: Path | None) -> None:
     # One thread, so that results and costs do not depend on the machine's size.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
-    gc.set_threshold(
-        50_000
-    )  # or a tenth of the start-up goes into searching new modules for cycles
+    # Or a fifth of a short run goes into searching modules for cycles, at its start and its end.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -27,11 +27,11 @@ _REMEDIES = {
 @click.command("doctor")
 def command() -> None:
     """Show how well this machine confines student code."""
-    from grader._judge.judge import Judge
     from grader._judge.options import Options
+    from grader._judge.starting import start_judge
 
     course = open_course(course_root())
-    with Judge(course, Options()) as judge:
+    with start_judge(course, Options()) as judge:
         probe = judge.sandbox.probe
     click.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}")
     click.echo(f"Libraries for students: {', '.join(course.settings.libraries) or 'none'}")

@@ -53,8 +53,8 @@ def command(
     unconfined: bool,
 ) -> None:
     """Grade one file, notebook, folder or zip."""
-    from grader._judge.judge import Judge
     from grader._judge.options import Options
+    from grader._judge.starting import start_judge
     from grader._submission.files import clean_name, read_path
 
     submission = read_path(path)
@@ -63,7 +63,7 @@ def command(
     hidden = (path, out.parent) if out else (path,)
     options = Options(public_only, "all" if form == "html" else "none", unconfined, hidden, budget)
     name = path.resolve().name if path.is_dir() else path.stem
-    with Judge(course, options) as judge:
+    with start_judge(course, options) as judge:
         result = judge.grade(submission, exercises, clean_name(student or name))
     # Gradescope has a place for what only staff may see.
     shown = result if staff or form == "gradescope" else result.for_student()

@@ -1,6 +1,5 @@
 """Grades submissions, one after another, in this process's main thread."""
 
-import importlib
 import os
 import time
 import traceback
@@ -28,20 +27,12 @@ if TYPE_CHECKING:
     from grader._judge.attempt import Attempt
 
 
-def open_sandbox(course: Course, options: Options) -> Sandbox:
-    secrets = [root / name for root in (course.root, BUNDLED) for name in ("solutions", ".git")]
-    canary = min(course.solutions.glob("*/reference.py"), default=None)
-    canary = canary or min(BUNDLED.glob("solutions/*/reference.py"))
-    return Sandbox(course.settings.libraries, [*secrets, *options.hidden], canary)
-
-
 class Judge:
-    def __init__(self, course: Course, options: Options) -> None:
+    def __init__(self, course: Course, options: Options, sandbox: Sandbox) -> None:
         self._options = options
         self._solutions = Solutions(course.solutions)
         self._use(course)
-        self.sandbox = open_sandbox(course, options)
-        importlib.import_module("grader._judge.suite")  # pytest loads while the zygote starts
+        self.sandbox = sandbox
         self.attempts: dict[str, dict[str, Attempt]] = {}  # behind the last result, for `verify`
 
     def __enter__(self) -> "Judge":

@@ -137,12 +137,12 @@ def serve() -> None:
 
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt, pickle.UnpicklingError):
         from grader._course.course import load_course
-        from grader._judge.judge import Judge
+        from grader._judge.starting import start_judge
 
         root, options = pickle.load(incoming)
         job = pickle.load(incoming)
         try:
-            with Judge(load_course(root), options) as judge:
+            with start_judge(load_course(root), options) as judge:
                 while True:
                     reply(judge.grade(job.submission, job.exercise_ids, job.student))
                     job = pickle.load(incoming)

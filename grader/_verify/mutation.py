@@ -9,6 +9,7 @@ from grader._course.course import Course
 from grader._errors import InputError
 from grader._judge.judge import Judge
 from grader._judge.options import Options
+from grader._judge.starting import start_judge
 from grader._verify.answers import Answers
 from grader._verify.mutants import mutants
 from grader._verify.proof import Findings
@@ -22,7 +23,7 @@ def mutate(course: Course, options: Options, exercise_id: str) -> Findings:
     excuses, findings = _excuses(course, exercise_id), Findings()
     with tokenize.open(path) as file:
         source = file.read()
-    with Judge(course, options) as judge:
+    with start_judge(course, options) as judge:
         if not _passes(judge, exercise_id, source):
             return findings  # the proof says why
         attempts = judge.attempts[exercise_id]
@@ -32,7 +33,7 @@ def mutate(course: Course, options: Options, exercise_id: str) -> Findings:
         for task in exercise.tasks
     ]
     exercises = {**course.exercises, exercise_id: exercise.model_copy(update={"tasks": tasks})}
-    with Judge(replace(course, exercises=exercises), options) as judge:
+    with start_judge(replace(course, exercises=exercises), options) as judge:
         for label, line, mutant in mutants(source):
             if not _passes(judge, exercise_id, mutant):
                 findings.killed += 1

@@ -7,8 +7,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from grader._course.course import Course, load_course
-from grader._judge.judge import Judge
 from grader._judge.options import Options
+from grader._judge.starting import start_judge
 from grader._verify.mutation import mutate
 from grader._verify.proof import Findings, prove
 
@@ -43,7 +43,7 @@ def _do(work: tuple[Path, Options, str, range | None]) -> tuple[str, Findings]:
     course = load_course(root)
     if seeds is None:
         return f"{name}: mutants", mutate(course, options, name)
-    with Judge(course, options) as judge:
+    with start_judge(course, options) as judge:
         return f"{name}: seeds {seeds[0]} to {seeds[-1]}", prove(judge, name, seeds)
 
 

@@ -1,0 +1,25 @@
+"""Starts a judge. Its sandbox goes first, to get ready while the rest is imported."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from grader._course.course import Course
+from grader._course.location import BUNDLED
+from grader._judge.options import Options
+from grader._sandbox.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from grader._judge.judge import Judge
+
+
+def start_judge(course: Course, options: Options) -> "Judge":
+    """The judge is a context manager, which closes the sandbox."""
+    secrets = [root / name for root in (course.root, BUNDLED) for name in ("solutions", ".git")]
+    canary = min(course.solutions.glob("*/reference.py"), default=None)
+    canary = canary or min(BUNDLED.glob("solutions/*/reference.py"))
+    sandbox = Sandbox(course.settings.libraries, [*secrets, *options.hidden], canary)
+
+    from grader._judge.judge import Judge
+
+    importlib.import_module("grader._judge.suite")
+    return Judge(course, options, sandbox)
