@@ -102,7 +102,9 @@ def scale(place: Path) -> None:
 def overload(place: Path) -> None:
     cores = len(os.sched_getaffinity(0))
     work = write_class(place / "right", 1000, all_right=True)
-    load = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4 * cores)]
+    # Linux may share time out by session, and would then count all the loops as one.
+    loop = [sys.executable, "-c", "while True: pass"]
+    load = [subprocess.Popen(loop, start_new_session=True) for _ in range(4 * cores)]
     try:
         took = seconds(*batch(work, cores))
     finally:
