@@ -33,6 +33,15 @@ def test_a_roster_is_read_as_it_was_saved(tmp_path, text, encoding, name):
     assert [(p.id, p.name) for p in roster(tmp_path, text, encoding).people] == [("00417", name)]
 
 
+def test_utf_8_stays_so_where_korean_would_fit_too(tmp_path):
+    text = (
+        "student id,name,email\n00417,Luë Tôvâ-Leçfönä,jm@example.org\n"
+        "00522,Ada Novak,an@example.org\n00600,Zoë Park,zp@example.org\n"
+    )
+    names = [person.name for person in roster(tmp_path, text, "utf-8").people]
+    assert names == ["Luë Tôvâ-Leçfönä", "Ada Novak", "Zoë Park"]
+
+
 def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):
     book = openpyxl.Workbook()
     for row in [["Class list"], [], ["ID", "Name"], [417, "Jürgen"], ["007", "김민수"]]:

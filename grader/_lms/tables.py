@@ -49,7 +49,9 @@ def read_table(path: Path, allow_xlsx: bool = True) -> Table:
 def _read_csv(data: bytes, path: Path) -> Table:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    # Names are no language to be scored, and bytes are hardly ever valid UTF-8 by chance.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{path} is not text in a known encoding. Save it as CSV (UTF-8).")
     encoding = "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
