@@ -67,7 +67,7 @@ def main(course: Path | None) -> None:
     # One thread, so that results and costs do not depend on the machine's size.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
-    # Or a fifth of a short run goes into searching modules for cycles, at its start and its end.
+    # A short run would otherwise search its modules for cycles, at its start and at its end.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -21,5 +21,5 @@ def start_judge(course: Course, options: Options) -> "Judge":
 
     from grader._judge.judge import Judge
 
-    importlib.import_module("grader._judge.suite")
+    importlib.import_module("grader._judge.suite")  # pytest, before we wait for the probe
     return Judge(course, options, sandbox)
