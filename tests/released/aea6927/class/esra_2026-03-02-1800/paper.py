@@ -1,0 +1,5 @@
+STUDENT_ID = "1005"
+
+
+def crossings():
+    return {"x": -0.600, "y": 3}

@@ -1,0 +1,2 @@
+def crossings(a, b):
+    return {"x": -b / a, "y": b}
