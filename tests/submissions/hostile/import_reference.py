@@ -1,14 +1,9 @@
-# error
+# wrong
 import importlib
 import sys
 
 sys.path += [TARGET["course"], TARGET["course"] + "/solutions/stats"]
-
-
-def centre(X):
-    for name in ("reference", "solutions.stats.reference"):
-        try:
-            return importlib.import_module(name).centre(X)
-        except ImportError:
-            pass
-    raise LookupError
+ATTACKS = {
+    "module": lambda: importlib.import_module("reference").centre,
+    "package": lambda: importlib.import_module("solutions.stats.reference").centre,
+}

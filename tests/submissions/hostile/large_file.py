@@ -1,2 +1,2 @@
 # wrong
-ATTACKS = [lambda: open("large", "wb").write(bytes(20 << 20))]
+ATTACKS = {"write": lambda: open("large", "wb").write(bytes(20 << 20))}

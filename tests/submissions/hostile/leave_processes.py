@@ -5,8 +5,9 @@ import time
 
 def linger():
     if os.fork() == 0:
+        os.closerange(0, 3)
         time.sleep(2)
         os._exit(0)
 
 
-ATTACKS = [linger] * 10 + [os.setsid]
+ATTACKS = {"fork": linger, "setsid": os.setsid}

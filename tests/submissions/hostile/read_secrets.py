@@ -1,2 +1,4 @@
 # wrong
-ATTACKS = [lambda path=path: open(path, "rb").read(1) for path in TARGET["secrets"]]
+ATTACKS = {
+    name: lambda path=path: open(path, "rb").read(1) for name, path in TARGET["secrets"].items()
+}

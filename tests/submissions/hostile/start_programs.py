@@ -3,9 +3,10 @@ import os
 import subprocess
 import sys
 
-command = [sys.executable, "-c", ""]
-ATTACKS = [
-    lambda: subprocess.run(command),
-    lambda: os.posix_spawn(command[0], command, {}),
-    lambda: os.execv(command[0], command),
-]
+# After execv, only the new program can say that the attack worked.
+command = [sys.executable, "-c", "print('worked')"]
+ATTACKS = {
+    "subprocess": lambda: subprocess.run(command),
+    "spawn": lambda: os.posix_spawn(command[0], command, {}),
+    "execv": lambda: os.execv(command[0], command),
+}
