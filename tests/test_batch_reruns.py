@@ -1,11 +1,9 @@
 """The gradebook through regrading, faults and kills."""
 
-import random
 import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 
 import classes
@@ -110,30 +108,56 @@ def test_a_full_disk_is_explained_and_keeps_the_gradebook_whole(graded):
         assert [marks.score for marks in book.marks()] == [10, 0]
 
 
-def test_a_batch_killed_at_random_moments_resumes_to_the_same_grades(tmp_path):
-    classes.make_course(tmp_path)
-    slow = "import time\ntime.sleep(0.03)\n"
-    answers = [slow + DOUBLE, slow + NEARLY_DOUBLE]
-    write(tmp_path / "in", {f"s{n:02}/doubling.py": answers[n % 3 == 0] for n in range(24)})
+# A suite runs in the judge, so it can hold one student's grading for as long as a file exists.
+GATE = """
+import time
+from pathlib import Path
+
+
+def test_double_passes_the_gate(student):
+    gate = Path({gates!r}, student.double("who"))
+    while gate.exists():
+        gate.with_name("reached").touch()
+        time.sleep(0.01)
+"""
+NAMED_DOUBLE = "def double(x):\n    return {name!r} if isinstance(x, str) else {factor} * x\n"
+
+
+def test_a_batch_killed_again_and_again_resumes_to_the_same_grades(tmp_path):
+    out, gates = tmp_path / "out", tmp_path / "gates"
+    suite = {"solutions/doubling/test_doubling.py": GATE.format(gates=str(gates))}
+    write(classes.make_course(tmp_path), suite)
+    factors = {f"s{n:02}": 2.0002 if n % 3 == 2 else 2 for n in range(24)}
+    for name, factor in factors.items():
+        write(
+            tmp_path / "in" / name, {"doubling.py": NAMED_DOUBLE.format(name=name, factor=factor)}
+        )
     batch(tmp_path, "in", "--jobs", 2, out="alone")
-    out, rng = tmp_path / "out", random.Random(7)
 
     def saved():
         with suppress(sqlite3.OperationalError):
-            if (out / "gradebook.sqlite").exists():
-                return query(out, "SELECT count(DISTINCT student) FROM results")[0][0]
-        return -1
+            return {student for (student,) in query(out, "SELECT student FROM results")}
+        return set()
 
-    for at_least in (0, rng.randint(1, 5), rng.randint(8, 12)):
+    for count in (0, 4, 12):
+        let_through = set(list(factors)[:count])
+        # A wrong answer may never get as far as the suite.
+        held = {name for name in factors.keys() - let_through if factors[name] == 2}
+        write(gates, dict.fromkeys(held, ""))
         command = [GRADER, *classes.batch_arguments(tmp_path, "in"), "--jobs", "2"]
-        with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            wait_for(lambda goal=at_least: saved() >= goal)
-            time.sleep(rng.uniform(0, 0.03))
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        try:
+            wait_for((gates / "reached").exists)
+            wait_for(lambda goal=let_through: saved() >= goal)
             family = process.children(recursive=True)
             process.kill()
-        wait_for(lambda family=family: all(map(classes.has_ended, family)))
-    assert family and 8 <= (kept := saved()) < 24
+            wait_for(lambda family=family: all(map(classes.has_ended, family)))
+        finally:
+            shutil.rmtree(gates)
+            process.wait()
+        assert family and saved() >= let_through and not saved() & held
+    kept = len(saved())
     assert "not finished" in grader("export", out, "--to", "csv", status=2).stderr
     assert f"{kept} unchanged" in batch(tmp_path, "in", "--jobs", 2).stderr
     assert grades(out) == grades(tmp_path / "alone")
-    assert set(scores(out).values()) == {"0", "4"}
+    assert scores(out) == {name: "4" if factor == 2 else "0" for name, factor in factors.items()}
