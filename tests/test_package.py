@@ -10,8 +10,8 @@ from packaging_support import CANARY, small_course
 from support import ROOT, grader, write
 
 from grader._course.course import load_course
+from grader._files import write_tree
 from grader._package import excerpt, targets
-from grader._package.files import write_tree
 
 
 @pytest.fixture

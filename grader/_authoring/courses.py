@@ -9,6 +9,7 @@ from grader._course.course import SECRET_FILE
 from grader._course.location import BUNDLED
 from grader._course.templates import render
 from grader._errors import InputError
+from grader._files import read_course
 
 
 def start_course(root: Path, empty: bool) -> None:
@@ -25,15 +26,5 @@ def start_course(root: Path, empty: bool) -> None:
             texts[name] = render(BUNDLED, f"authoring/{template}")
     if empty:
         texts["exercises/course.yaml"] = render(BUNDLED, "authoring/course.yaml.j2")
-    files = {} if empty else _bundled_files()
+    files = {} if empty else read_course(BUNDLED, dotfiles=False)
     create(root, files | {name: text.encode() for name, text in texts.items()})
-
-
-def _bundled_files() -> dict[str, bytes]:
-    paths = sorted([*BUNDLED.glob("exercises/**/*"), *BUNDLED.glob("solutions/**/*")])
-    names = (path.relative_to(BUNDLED) for path in paths if path.is_file())
-    return {
-        name.as_posix(): (BUNDLED / name).read_bytes()
-        for name in names
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }

@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader._errors import InputError
+from grader._output.plain import first_few
 
 
 def create(root: Path, files: Mapping[str, bytes]) -> None:
     """Never overwrites. A `solutions/` folder that it makes is closed to other users."""
     if existing := [str(root / name) for name in files if os.path.lexists(root / name)]:
-        more = f" and {len(existing) - 3} more" if len(existing) > 3 else ""
         raise InputError(
-            f"Nothing was written, because this would overwrite {', '.join(existing[:3])}{more}. "
+            f"Nothing was written, because this would overwrite {first_few(existing, 3)}. "
             "Choose another name."
         )
     made: list[Path] = []

@@ -19,6 +19,7 @@ from typing import Any
 from grader import __version__
 from grader._course.course import Course
 from grader._errors import GraderFault, InputError
+from grader._files import read_course, write_tree
 from grader._judge.options import Options
 from grader._judge.pool import Job, Worker
 from grader._result import Result
@@ -36,22 +37,14 @@ class _Shipment(distributed.WorkerPlugin):
     """Brings the course to each worker, also to one that joins later."""
 
     def __init__(self, course: Course, options: Options) -> None:
-        folders = (course.root / "exercises", course.solutions)
-        paths = (path for folder in folders for path in folder.rglob("*"))
-        self.files = {
-            path.relative_to(course.root).as_posix(): path.read_bytes()
-            for path in paths
-            if path.is_file() and "__pycache__" not in path.parts
-        }
+        self.files = read_course(course.root)
         self.options = options
         self.version = __version__
 
     def setup(self, worker: Any) -> None:
         # Dask clears this directory even after a worker was killed.
         self.root = Path(tempfile.mkdtemp(prefix="course-", dir=worker.local_directory))
-        for name, data in self.files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(data)
+        write_tree(self.root, self.files)
         hidden = (*self.options.hidden, Path(worker.local_directory))
         self.options = replace(self.options, hidden=hidden)
         self.workers: dict[int, Worker] = {}  # by thread

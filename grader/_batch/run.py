@@ -1,85 +1,130 @@
-"""One batch. The judge is imported only if there is something to grade."""
+"""One batch. The course and the judge are imported only if something has changed."""
 
+import hashlib
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from grader._batch.enrolment import Cohort, check_student_ids
+from grader import __version__
+from grader._batch import summary
+from grader._batch.enrolment import Cohort, check_student_ids, enrol
+from grader._errors import InputError
+from grader._files import read_course
+from grader._gradebook import database
+from grader._gradebook.book import Gradebook
+from grader._gradebook.scheme import Scheme
 from grader._gradebook.writer import Enrolment, Writer
-from grader._submission.files import read_members
+from grader._lms.download import open_download
+from grader._lms.exports import save_grades
+from grader._lms.roster import read_roster
+from grader._submission.files import Submission, read_members
 
-Plan = dict[str, tuple[str, ...]]  # the exercises to grade, by student
 MAX_FILE_FLAGS = 5
+T = TypeVar("T")
+Outdated = dict[str, tuple[str, ...]]  # the exercises to grade, by student
 
 
 @dataclass(frozen=True)
-class Means:
-    """Where and how to grade."""
+class Batch:
+    """What to grade, and how: the options of `grader batch`."""
 
-    processes: int
+    course_root: Path
+    path: Path
+    out: Path
+    roster: Path | None
+    layout: str | None
+    pattern: str | None
     cluster: str | None
+    jobs: int
+    exercise_ids: tuple[str, ...]
+    assignments: tuple[str, ...]
     unconfined: bool
-    hidden: tuple[Path, ...]
 
 
-def survey(cohort: Cohort) -> list[Enrolment]:
-    """Reads every submission and keeps none: a damaged download stops before anything changes."""
-    students = [Enrolment(s, person.name, person.aliases) for s, person in cohort.absent.items()]
-    for entry in cohort.entries.values():
+def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], list[str]]:
+    """Returns the lines of a summary, and the students on whose work the grader failed."""
+    scheme = _scheme(batch)
+    say(scheme.notices.rstrip())
+    roster = read_roster(batch.roster) if batch.roster else None
+    names = scheme.all_exercises
+    with open_download(batch.path, batch.out, names, batch.layout, batch.pattern) as download:
+        say(f"Submissions: {len(download.entries)} (layout: {download.layout})")
+        if download.may_be_wrapped():
+            say("If that one folder holds the whole class, give it as PATH, with a new --out.")
+        cohort = enrol(download, roster)
+        # Every submission is read first, so that a damaged download changes nothing.
+        students = list(_students(cohort))
+        with Writer.open(batch.out) as book:
+            book.begin(scheme, students, download.unassigned, cohort.dissolved)
+            outdated = {s: exercises for s in cohort.entries if (exercises := book.outdated(s))}
+            if outdated:
+                _grade(batch, book, cohort, outdated)
+            book.finish(check_student_ids(cohort, book.student_ids()))
+            say(summary.work_done(outdated, len(cohort.entries)))
+            everyone = list(book.marks())
+            save_grades(book, everyone)
+            moves = book.announce(everyone)
+    failed = [m.student for m in everyone if m.score is None and m.student in cohort.entries]
+    return list(summary.lines(everyone, scheme.max_score, moves, download.unassigned)), failed
+
+
+def _scheme(batch: Batch) -> Scheme:
+    """That of the last batch if it still holds: loading the course is most of a rerun's cost."""
+    root, selection = batch.course_root, (batch.exercise_ids, batch.assignments)
+    files = {name: hashlib.sha256(data).digest() for name, data in read_course(root).items()}
+    state = ascii([__version__, root.resolve(), selection, files])
+    stamp = hashlib.sha256(state.encode()).hexdigest()
+    with suppress(InputError), database.reading(batch.out) as db:
+        if (last := Gradebook(db, batch.out).scheme).stamp == stamp:
+            return last
+    from grader._batch.scheme import make_scheme
+
+    return make_scheme(root, *selection, stamp)
+
+
+def _students(cohort: Cohort) -> Iterator[Enrolment]:
+    for student, person in cohort.absent.items():
+        yield Enrolment(student, person.name, person.aliases)
+    for student, entry in cohort.entries.items():
         submission = read_members(entry.members)
-        refused = [f"{name} was not read: {why}." for name, why in submission.refused.items()]
-        flags = [*entry.flags, *filter(None, [submission.problem]), *refused[:MAX_FILE_FLAGS]]
-        digest = submission.digest()
-        students.append(
-            Enrolment(
-                entry.student, entry.name, entry.aliases, digest, entry.time, flags, entry.team
-            )
-        )
-    return students
+        digest, flags = submission.digest(), entry.flags + _unread_files(submission)
+        yield Enrolment(student, entry.name, entry.aliases, digest, entry.time, flags, entry.team)
 
 
-def grade_outdated(book: Writer, cohort: Cohort, means: Means) -> Plan:
-    plan = {student: todo for student in cohort.entries if (todo := book.outdated(student))}
-    if plan:
-        _grade(book, cohort, plan, means)
-    book.finish(check_student_ids(cohort, book.student_ids()))
-    return plan
+def _unread_files(submission: Submission) -> list[str]:
+    refused = [f"{name} was not read: {why}." for name, why in submission.refused.items()]
+    return [*filter(None, [submission.problem]), *refused[:MAX_FILE_FLAGS]]
 
 
-def _grade(book: Writer, cohort: Cohort, plan: Plan, means: Means) -> None:
+def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> None:
     from grader._course.course import load_course
     from grader._judge.options import Options
     from grader._judge.pool import Job, grade_all
 
     course = load_course(book.course_root)
-    options = Options(pictures="failed", unconfined=means.unconfined, hidden=means.hidden)
+    hidden = tuple(place.resolve() for place in (batch.path, batch.out, batch.roster) if place)
+    options = Options(pictures="failed", unconfined=batch.unconfined, hidden=hidden)
     jobs = (
         Job(student, read_members(cohort.entries[student].members), exercise_ids)
-        for student, exercise_ids in plan.items()
+        for student, exercise_ids in outdated.items()
     )
-    if means.cluster:
+    if batch.cluster:
         from grader._batch.cluster import grade_on_cluster
 
-        graded = grade_on_cluster(course, jobs, options, means.cluster)
+        graded = grade_on_cluster(course, jobs, options, batch.cluster)
     else:
-        graded = grade_all(course, jobs, options, min(means.processes, len(plan)))
-    with _progress(len(plan)) as advance:
-        for job, result in graded:
-            book.record(job.student, job.submission, result)
-            advance()
+        graded = grade_all(course, jobs, options, min(batch.jobs, len(outdated)))
+    for job, result in _with_progress(graded, len(outdated)) if sys.stderr.isatty() else graded:
+        book.record(job.student, job.submission, result)
 
 
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
+def _with_progress(items: Iterator[T], total: int) -> Iterator[T]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
-        task = bar.add_task("Grading", total=total)
-        yield lambda: bar.advance(task)
+        yield from bar.track(items, total, description="Grading")

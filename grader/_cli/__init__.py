@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from grader import __version__
+from grader._cli.common import PATH, say
 from grader._errors import GraderException, GraderFault, InputError
 
 COMMANDS = (
@@ -49,14 +50,14 @@ class _Grader(click.Group):
                 raise
             message = f"the grader failed ({error!r}). Set GRADER_DEBUG=1 to see where."
             status = GraderFault.exit_status
-        click.echo(f"Error: {message}", err=True)
+        say(f"Error: {message}")
         raise click.exceptions.Exit(status)
 
 
 @click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--course",
-    type=click.Path(path_type=Path),
+    type=PATH,
     envvar="GRADER_COURSE",
     metavar="DIR",
     help="Default: $GRADER_COURSE, the working folder if it is a course, else the bundled one.",

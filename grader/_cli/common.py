@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from grader._course.location import BUNDLED, is_course, lies_in_work
+from grader._errors import InputError
+from grader._output.plain import defuse, printable
 
 if TYPE_CHECKING:
     from grader._course.course import Course
-    from grader._course.spec import Exercise
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -44,15 +45,25 @@ def selection_options(command: Command) -> Command:
     return exercise(assignment(command))
 
 
-def say(message: str) -> None:
+def show(*lines: str, err: bool = False) -> None:
+    """Any of them may hold a student's text."""
+    for line in lines:
+        click.echo(defuse(printable(line)), err=err)
+
+
+def say(*lines: str) -> None:
     """Progress and notices go to standard error; only results go to standard output."""
-    click.echo(message, err=True)
+    show(*lines, err=True)
+
+
+def named_course() -> Path | None:
+    named: Path | None = click.get_current_context().find_root().params["course"]
+    return named
 
 
 def course_root(work: Path | None = None) -> Path:
     """The course to use. `work` is what is being graded, if anything."""
-    named: Path | None = click.get_current_context().find_root().params["course"]
-    if named:
+    if named := named_course():
         return named
     here = Path.cwd()
     if not is_course(here) or here.resolve() == BUNDLED:
@@ -65,16 +76,20 @@ def course_root(work: Path | None = None) -> Path:
 
 def open_course(root: Path) -> Course:
     from grader._course.course import load_course
+    from grader._output.notices import which_course
 
     course = load_course(root)
-    say(f"Course: {course.settings.title} ({'bundled' if course.root == BUNDLED else course.root})")
+    say(which_course(course))
     return course
 
 
-def warn_if_public(course: Course, exercises: list[Exercise]) -> None:
-    if public := course.public_answers(exercises):
-        names = ", ".join(public) if len(public) <= 3 else f"{len(public)} of these exercises"
-        say(f"The answers to {names} are public: they ship with mlgrader.")
+def reopen_course(used: Path) -> Course:
+    """The course that is named, else the one that a batch used."""
+    if not named_course() and not is_course(used):
+        raise InputError(
+            f"The batch used the course at {used}, which is no longer there. Name it with --course."
+        )
+    return open_course(named_course() or used)
 
 
 def emit(text: str, out: Path | None) -> None:

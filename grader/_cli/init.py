@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from grader._cli.common import PATH, open_course, say, warn_if_public
+from grader._cli.common import PATH, open_course, say
 
 
 @click.command("init")
@@ -11,8 +11,9 @@ from grader._cli.common import PATH, open_course, say, warn_if_public
 def command(folder: Path, empty: bool) -> None:
     """Start a private course in DIR, with a secret of its own."""
     from grader._authoring.courses import start_course
+    from grader._output.notices import public_answers
 
     start_course(folder, empty)
     course = open_course(folder)
-    warn_if_public(course, course.select())
+    say(*public_answers(course, course.select()))
     say("Keep that folder private. In it, add an exercise with: grader new ID")

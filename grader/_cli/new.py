@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from grader._cli.common import course_root, say
+from grader._cli.common import course_root, named_course, say
 from grader._course.location import BUNDLED
 from grader._errors import InputError
 
@@ -10,14 +10,12 @@ from grader._errors import InputError
 @click.command("new")
 @click.argument("exercise_id", metavar="ID")
 @click.option("--full", is_flag=True, help="Add cases, mistakes, alternatives and a suite too.")
-@click.pass_context
-def command(context: click.Context, exercise_id: str, full: bool) -> None:
+def command(exercise_id: str, full: bool) -> None:
     """Add an exercise to the course: a spec and a reference that pass `verify`."""
     from grader._authoring.exercises import add_exercise
 
     root = course_root()
-    named = context.find_root().params["course"]
-    if root == BUNDLED and not named and Path.cwd().resolve() != BUNDLED:
+    if root == BUNDLED and not named_course() and Path.cwd().resolve() != BUNDLED:
         raise InputError(
             "This folder is not a course. Name one with --course, or start one: grader init DIR"
         )

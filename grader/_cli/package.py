@@ -5,14 +5,8 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from grader._cli.common import (
-    PATH,
-    course_root,
-    open_course,
-    say,
-    selection_options,
-    warn_if_public,
-)
+from grader._cli import common
+from grader._cli.common import PATH, say
 
 _NEXT = {
     "gradescope": "Upload {out} as the autograder, and set its points to {points:g}.",
@@ -26,7 +20,7 @@ _NEXT = {
 @click.command("package")
 @click.argument("target", type=click.Choice(["gradescope", "github", "gitlab", "classroom50"]))
 @click.option("--out", type=PATH, required=True, help="A zip for Gradescope, else a new folder.")
-@selection_options
+@common.selection_options
 @click.option(
     "--time-limit",
     type=click.IntRange(90, 2400),
@@ -54,32 +48,20 @@ def command(
 
     What goes to students holds public checks only.
     """
-    from grader._package import files, targets
+    from grader._output.notices import public_answers
+    from grader._package import targets
 
-    if target == "gradescope":
-        files.require_zip_name(out)
-    else:
-        _refuse_options("time_limit", "visibility")
-        files.require_empty(out)
-    course = open_course(course_root())
+    for name in ("time_limit", "visibility") if target != "gradescope" else ():
+        if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name.replace('_', '-')} is for gradescope only.")
+    targets.check_out(target, out)
+    course = common.open_course(common.course_root())
     if not (exercises := course.select(exercise_ids, assignments)):
         raise click.UsageError("The course has no exercises. Add one with `grader new`.")
+    targets.write(target, out, course, exercises, time_limit, visibility)
     if target == "gradescope":
-        archive = files.zipped(targets.gradescope(course, exercises, time_limit, visibility))
-        files.write_tree(out.parent, {out.name: archive})
-        for warning in targets.gradescope_warnings(exercises, time_limit):
-            say(warning)
-    elif target == "classroom50":
-        files.write_tree(out, targets.classroom50(course, exercises))
-    else:
-        files.write_tree(out, targets.repositories(course, exercises, target))
+        say(*targets.gradescope_warnings(exercises, time_limit))
     click.echo(out)
     points = sum(task.points for exercise in exercises for task in exercise.tasks)
     say(_NEXT.get(target, _NEXT["repositories"]).format(out=out, points=points))
-    warn_if_public(course, exercises)
-
-
-def _refuse_options(*names: str) -> None:
-    for name in names:
-        if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
-            raise click.UsageError(f"--{name.replace('_', '-')} is for gradescope only.")
+    say(*public_answers(course, exercises))

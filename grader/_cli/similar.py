@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from grader._cli.common import PATH, emit, say
-from grader._cli.report import course_of
+from grader._cli.common import PATH, emit, reopen_course, say, show
+from grader._output.plain import one_line
 
 
 @click.command("similar")
@@ -18,12 +18,11 @@ def command(folder: Path, top: int, out: Path | None) -> None:
     DIR is the --out folder of `grader batch`. No score changes.
     """
     from grader._gradebook.book import Gradebook
-    from grader._output.words import one_line
     from grader._similar.evidence import find_pairs, render_page
 
     out = out or folder / "similar.html"
     with Gradebook.open(folder) as book:
-        course = course_of(book)
+        course = reopen_course(book.course_root)
         pairs, names = find_pairs(book, course, top)
         emit(render_page(book, course, pairs, names), out)
     rows = [("Score", "Student", "Student", "Most alike in")]
@@ -32,5 +31,5 @@ def command(folder: Path, top: int, out: Path | None) -> None:
         rows.append((f"{pair.score:.1f}", first, second, pair.matches[0].exercise))
     a, b, c = (max(len(row[column]) for row in rows) for column in range(3))
     table = "\n".join(f"{w:>{a}}  {x:{b}}  {y:{c}}  {z}" for w, x, y, z in rows)
-    click.echo(table if pairs else "No two submissions share enough uncommon code to list.")
+    show(table if pairs else "No two submissions share enough uncommon code to list.")
     say(f"Side by side: {out}")

@@ -8,35 +8,40 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from grader._gradebook import database
-from grader._gradebook.marking import mark
+from grader._gradebook import damage, database
 from grader._gradebook.scheme import Scheme
+from grader._gradebook.scoring import marks_of
 from grader._gradebook.standing import Marks, Standing
 
 if TYPE_CHECKING:
     from grader._result import Result
 
 _WEAKEST_FIRST = ["process", "user", "sandbox"]
+Book = TypeVar("Book", bound="Gradebook")
 
 
 class Gradebook:
+    _connect = staticmethod(database.reading)
+
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db = db
         self.folder = folder
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path) -> Iterator[Gradebook]:
-        with database.reading(folder) as db:
+    def open(cls: type[Book], folder: Path) -> Iterator[Book]:
+        with cls._connect(folder) as db:
+            damage.check_rows(db, folder)
             yield cls(db, folder)
 
     @cached_property
     def scheme(self) -> Scheme:
         if (text := self._meta("scheme")) is None:
             raise database.absent(self.folder)
-        return Scheme.loads(text)
+        with damage.reported(self.folder, "meta", "scheme"):
+            return damage.load_scheme(text)
 
     @property
     def course_root(self) -> Path:
@@ -52,18 +57,19 @@ class Gradebook:
         for student in self._db.execute("SELECT * FROM students ORDER BY student"):
             yield self._marks(student)
 
-    def students(self) -> Iterator[Standing]:
-        return map(self.standing, self.marks())
-
     def standing(self, marks: Marks) -> Standing:
         return Standing(**vars(marks), result=self._result(marks.student))
 
     def unassigned(self) -> list[tuple[str, str]]:
         return [(file, why) for file, why in self._db.execute("SELECT * FROM unassigned")]
 
-    def overrides(self) -> list[sqlite3.Row]:
-        """The whole log, oldest first."""
-        return self._db.execute("SELECT * FROM overrides ORDER BY id").fetchall()
+    def override_log(self, student: str | None) -> Iterator[str]:
+        """One student's or everyone's, oldest first."""
+        for row in self._db.execute("SELECT * FROM overrides ORDER BY id"):
+            parts = [row[key] for key in ("kind", "task", "value")]
+            what = " ".join(str(part) for part in parts if part not in ("", None))
+            if student in (None, row["student"]):
+                yield f"{row['made_at']} UTC  {row['student']}  {what}  ({row['reason']})"
 
     def sources(self, student: str) -> dict[str, tuple[str, str]]:
         """For each exercise with an answer: its file's name, and its text as Python."""
@@ -74,8 +80,10 @@ class Gradebook:
         for exercise, result in self._results(student, "file").items():
             query = "SELECT data FROM files WHERE student = ? AND name = ?"
             if row := self._db.execute(query, (student, result["file"])).fetchone():
+                with damage.reported(self.folder, "files", student):
+                    data = damage.typed(row["data"], bytes)
                 with suppress(Unreadable):
-                    found[exercise] = (result["file"], read_code(result["file"], row["data"]).text)
+                    found[exercise] = (result["file"], read_code(result["file"], data).text)
         return found
 
     def _meta(self, key: str) -> str | None:
@@ -92,17 +100,24 @@ class Gradebook:
     def _marks(self, student: sqlite3.Row) -> Marks:
         name = student["student"]
         log = self._db.execute("SELECT * FROM overrides WHERE student = ? ORDER BY id", (name,))
-        return mark(self.scheme, student, self._results(name, "fingerprint, task_scores"), log)
+        return marks_of(self.scheme, student, self._results(name, "fingerprint, task_scores"), log)
 
     def _result(self, student: str) -> Result | None:
-        from grader._result import Result
+        from grader._result import ExerciseResult, Result
 
-        rows = self._results(student, "id, head, body").values()
+        rows = self._results(student, "id, task_scores, head, body").values()
         if not rows:
             return None
-        heads = [json.loads(row["head"]) for row in sorted(rows, key=lambda row: row["id"])]
-        isolation = min((head["isolation"] for head in heads), key=_WEAKEST_FIRST.index)
-        notes = {json.dumps(note): note for head in heads for note in head["notes"]}
-        exercises = [json.loads(row["body"]) for row in rows]
+        with damage.reported(self.folder, "results", student):
+            heads = [
+                Result.model_validate(json.loads(row["head"]) | {"exercises": []})
+                for row in sorted(rows, key=lambda row: row["id"])
+            ]
+            exercises = [ExerciseResult.model_validate(json.loads(row["body"])) for row in rows]
+            for row, exercise in zip(rows, exercises, strict=True):
+                if json.loads(row["task_scores"]) != {t.id: t.score for t in exercise.tasks}:
+                    raise ValueError
+        isolation = min((head.isolation for head in heads), key=_WEAKEST_FIRST.index)
+        notes = {note.model_dump_json(): note for head in heads for note in head.notes}
         merged = {"isolation": isolation, "notes": list(notes.values()), "exercises": exercises}
-        return Result.model_validate(heads[-1] | merged)
+        return heads[-1].model_copy(update=merged)

@@ -115,6 +115,7 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path)) as db:
             db.row_factory = sqlite3.Row
+            db.text_factory = _decode
             yield db
     except sqlite3.OperationalError as error:
         raise InputError(
@@ -127,6 +128,14 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
         raise InputError(
             f"{path} is damaged ({error}). Restore it from a copy, or grade into a new folder."
         ) from None
+
+
+def _decode(data: bytes) -> str | bytes:
+    """Damaged text stays bytes, so that the check of its row can say whose it is."""
+    try:
+        return data.decode()
+    except UnicodeError:
+        return data
 
 
 @contextmanager

@@ -1,18 +1,9 @@
 """What a batch is marked out of. It is stored, so that reading marks needs no course."""
 
-from __future__ import annotations
-
-import json
 import math
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
-
-if TYPE_CHECKING:
-    from grader._course.course import Course
-    from grader._course.spec import Exercise
 
 
 @dataclass(frozen=True)
@@ -38,9 +29,7 @@ class Deadline:
 
 
 @dataclass(frozen=True)
-class Part:
-    """One exercise."""
-
+class ExerciseScheme:
     points: dict[str, float]  # by task
     fingerprint: str
     deadline: Deadline | None
@@ -49,7 +38,7 @@ class Part:
 @dataclass(frozen=True)
 class Scheme:
     course_root: str
-    parts: dict[str, Part]
+    parts: dict[str, ExerciseScheme]
     titles: list[str]  # the names and titles of the assignments that were graded
     other_titles: list[str]  # and of those that were not
     all_exercises: list[str] = field(default_factory=list)  # selected or not
@@ -59,45 +48,3 @@ class Scheme:
     @property
     def max_score(self) -> float:
         return round(sum(sum(part.points.values()) for part in self.parts.values()), 6)
-
-    def dumps(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def loads(cls, text: str) -> Scheme:
-        data = json.loads(text)
-        for name, part in data["parts"].items():
-            deadline = Deadline(**part["deadline"]) if part["deadline"] else None
-            data["parts"][name] = Part(part["points"], part["fingerprint"], deadline)
-        return cls(**data)
-
-    @classmethod
-    def of(cls, course: Course, exercises: list[Exercise], assignments: Sequence[str]) -> Scheme:
-        parts = {
-            exercise.id: Part(
-                {task.id: task.points for task in exercise.tasks},
-                course.fingerprint(exercise),
-                _deadline(course, exercise, assignments),
-            )
-            for exercise in exercises
-        }
-        titles: list[str] = []
-        others: list[str] = []
-        for name, assignment in course.settings.assignments.items():
-            graded = name in assignments if assignments else parts.keys() & assignment.exercises
-            (titles if graded else others).extend(filter(None, [name, assignment.title]))
-        return cls(str(course.root), parts, titles, others, list(course.exercises))
-
-
-def _deadline(course: Course, exercise: Exercise, named: Sequence[str]) -> Deadline | None:
-    """That of the assignment named on the command line, else of the first with this exercise."""
-    settings = course.settings
-    for name in [*named, *settings.assignments]:
-        assignment = settings.assignments[name]
-        if exercise.id in assignment.exercises:
-            if assignment.due is None:
-                return None
-            policy = assignment.late or settings.late
-            terms = policy.model_dump() if policy else {}
-            return Deadline(assignment.due.isoformat(), settings.timezone, **terms)
-    return None

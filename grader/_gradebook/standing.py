@@ -27,6 +27,11 @@ class Marks:
     exercise_scores: dict[str, float | None] = field(default_factory=dict)  # parts of raw_score
     aliases: list[str] = field(default_factory=list)  # other ids, logins and addresses
 
+    @property
+    def has_grade(self) -> bool:
+        """Whether there is anything to enter in a grade sheet."""
+        return self.submitted or bool(self.overrides)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Standing(Marks):

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader._errors import InputError
 from grader._gradebook import database
 from grader._gradebook.book import Gradebook
+from grader._gradebook.overrides import Override
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.standing import Marks
 
@@ -32,12 +31,6 @@ class Enrolment:
     team: str = ""
 
 
-class Override(NamedTuple):
-    kind: str
-    task: str = ""
-    value: float | str | None = None
-
-
 class Move(NamedTuple):
     student: str
     before: float | None
@@ -45,11 +38,7 @@ class Move(NamedTuple):
 
 
 class Writer(Gradebook):
-    @classmethod
-    @contextmanager
-    def open(cls, folder: Path) -> Iterator[Writer]:
-        with database.writing(folder) as db:
-            yield cls(db, folder)
+    _connect = staticmethod(database.writing)
 
     def begin(
         self,
@@ -68,7 +57,7 @@ class Writer(Gradebook):
             for s in students
         )
         with self._db as db:
-            meta = {"scheme": scheme.dumps(), "state": "running"}
+            meta = {"scheme": json.dumps(asdict(scheme)), "state": "running"}
             db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
             db.execute("UPDATE students SET listed = 0")
             db.executemany(
@@ -142,8 +131,9 @@ class Writer(Gradebook):
             db.executemany("UPDATE students SET id_flags = ? WHERE student = ?", rows)
             db.execute("REPLACE INTO meta VALUES ('state', 'finished')")
 
-    def announce(self, scores: Mapping[str, float | None]) -> list[Move]:
+    def announce(self, everyone: Iterable[Marks]) -> list[Move]:
         """Notes that these scores were shown, and returns those that differ from last time."""
+        scores = {marks.student: marks.score for marks in everyone}
         shown = dict(self._db.execute("SELECT student, announced FROM students").fetchall())
         news = {s: text for s, score in scores.items() if (text := json.dumps(score)) != shown[s]}
         with self._db as db:

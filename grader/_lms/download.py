@@ -14,8 +14,8 @@ from grader._lms.layouts import Claim
 from grader._submission.files import MAX_FILE_BYTES, Member
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
-_ID_MARKS = {"canvas": layouts.CANVAS_ID, "moodle": layouts.MOODLE_ID}
-_ID_MARKS |= {"brightspace": "brightspace:", "ilias": "ilias:"}
+_ID_PREFIXES = {"canvas": layouts.CANVAS_ID, "moodle": layouts.MOODLE_ID}
+_ID_PREFIXES |= {"brightspace": "brightspace:", "ilias": "ilias:"}
 Claimed = list[tuple[Claim, Member]]
 
 
@@ -98,7 +98,7 @@ def _assign(members: list[Member], layout: Layout, strict: bool) -> Download:
     for student, claimed in claims.items():
         names = sorted({claim.name for claim, _ in claimed if claim.name})
         entry = _latest(student, claimed, download.unassigned)
-        own = [_ID_MARKS.get(layout.name, "") + student, entry.login]
+        own = [_ID_PREFIXES.get(layout.name, "") + student, entry.login]
         entry.aliases = list(dict.fromkeys(filter(None, own)))
         if len(names) > 1:
             clash = f"The id {student} comes with several names: {', '.join(names[:3])}."

@@ -1,49 +1,27 @@
 """The gradebook as CSV and as JSON."""
 
+import codecs
 import csv
-import json
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 from typing import IO, Any
 
+from grader._files import replacing
 from grader._gradebook.book import Gradebook
 from grader._gradebook.standing import Marks
 from grader._lms.tables import as_text
+from grader._output.plain import json_text
 
 GRADES = "grades.csv"
 _FIGURES = ("score", "max_score", "raw_score", "late_penalty")
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that appears whole or not at all."""
-    if path.exists() and not path.is_file():  # such as /dev/stdout
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-class _Utf8:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-
-    def write(self, text: str) -> None:
-        self._file.write(text.encode())
+def save_grades(book: Gradebook, everyone: Iterable[Marks]) -> None:
+    with replacing(book.folder / GRADES) as file:
+        write_csv(book, everyone, file)
 
 
 def write_csv(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> None:
-    writer = csv.writer(_Utf8(file))
+    writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"))
     exercises = [f"{exercise} score" for exercise in book.scheme.parts]
     writer.writerow(["student", "name", *_FIGURES, "submitted", *exercises, "comments", "flags"])
     for marks in everyone:
@@ -72,6 +50,6 @@ def write_json(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes], staf
         entry: dict[str, Any] = (result if staff else result.for_student()).model_dump(mode="json")
         shown = ("name", *_FIGURES, "overrides", "comments", *(["flags"] if staff else []))
         entry["standing"] = {name: getattr(marks, name) for name in shown}
-        file.write(separator + json.dumps(entry).encode())
+        file.write(separator + json_text(entry).encode())
         separator = b",\n"
     file.write(b"\n]\n")

@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 from grader._errors import InputError
 
 WORK_SUFFIXES = (".py", ".ipynb", ".zip")
-# An LMS's own number is marked in a student's aliases, so that it is never taken for another id.
+# An LMS's own number has a prefix in a student's aliases, so it is never taken for another id.
 CANVAS_ID, MOODLE_ID = "canvas:", "moodle:"
 
 

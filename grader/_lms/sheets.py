@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -14,35 +14,47 @@ from grader._gradebook.standing import Marks
 from grader._lms.layouts import CANVAS_ID, MOODLE_ID
 from grader._lms.roster import MAX_TITLE_ROWS, participant_number, spellings
 from grader._lms.tables import Table, as_text, cell_at, find_column, read_table, squash
+from grader._output.plain import listed
 
 Row = list[str]
 _NUMBER = re.compile(r"-?\d{1,3}(?:[.,' ]\d{3})+[.,]\d\d|-?\d+(?:[.,]\d+)?")
 
 
 @dataclass
-class Sheet:
+class GradeSheet:
+    path: Path
     table: Table
     title: str  # of the column that takes the grades
     column: int
     maximum: float
-    decimal_mark: str
+    decimal_point: str
     rows: list[tuple[Row, Marks]]  # those that belong to someone in the gradebook
     size: int = 0  # how many students it has in all
     ident: int = 0  # Moodle's column of participant numbers
     comments: int | None = None
+
+    def coverage(self, everyone: list[Marks]) -> Iterator[str]:
+        """Lines on who is in the sheet and who is not."""
+        placed = {marks.student for _, marks in self.rows}
+        due = [marks for marks in everyone if marks.has_grade]
+        missing = [f"{m.student} {m.name}" for m in due if m.student not in placed]
+        yield f"Found {len(due) - len(missing)} of {len(due)} graded students in {self.path}."
+        if idle := self.size - sum(marks.has_grade for _, marks in self.rows):
+            yield f"No submission for {idle} of its {self.size} rows, which stay as they are."
+        yield from listed("Not in the sheet, so enter them by hand", missing, limit=len(missing))
 
     def fill(self) -> list[str]:
         """Writes the grades in, and returns a note for each row that needs a look."""
         notes = []
         for row, marks in self.rows:
             before = cell_at(row, self.column)
-            if marks.score is None or not (marks.submitted or marks.overrides):
+            if marks.score is None or not marks.has_grade:
                 continue
             if before.upper() == "EX":
                 notes.append(f"{marks.student} is excused, and stays so")
                 continue
-            grade = f"{marks.score / marks.max_score * self.maximum:.2f}"
-            _put(row, self.column, grade.replace(".", self.decimal_mark))
+            grade = f"{marks.score / (marks.max_score or 1) * self.maximum:.2f}"
+            _put(row, self.column, grade.replace(".", self.decimal_point))
             if _number(before) not in (None, float(grade)):
                 notes.append(f"{marks.student} had {before}, and now has {row[self.column]}")
             if self.comments is not None and marks.comments:
@@ -50,7 +62,9 @@ class Sheet:
         return notes
 
 
-def read_canvas(path: Path, everyone: list[Marks], scheme: Scheme, column: str | None) -> Sheet:
+def read_canvas(
+    path: Path, everyone: list[Marks], scheme: Scheme, column: str | None
+) -> GradeSheet:
     table = read_table(path, allow_xlsx=False)
     header, rows = _split(table, lambda row: {"id", "section"} <= set(map(squash, row)))
     ident = find_column(header, ["id"])
@@ -104,7 +118,7 @@ def _canvas_column(titles: dict[int, str], wanted: str | None, scheme: Scheme, p
     return found[0]
 
 
-def read_moodle(path: Path, everyone: list[Marks], column: str | None) -> Sheet:
+def read_moodle(path: Path, everyone: list[Marks], column: str | None) -> GradeSheet:
     table = read_table(path, allow_xlsx=False)
     names = [squash(column)] if column else ["grade", "bewertung"]
     header, rows = _split(table, lambda row: find_column(row, names) is not None)
@@ -138,15 +152,15 @@ def read_moodle(path: Path, everyone: list[Marks], column: str | None) -> Sheet:
 class _Matcher:
     """Gives each row at most one student and each student at most one row, by the best key."""
 
-    def __init__(self, everyone: list[Marks], mark: str) -> None:
+    def __init__(self, everyone: list[Marks], prefix: str) -> None:
         self._found: dict[int, Marks] = {}  # by the row's identity
         self._placed: set[str] = set()
         self._owners: dict[str, list[Marks]] = defaultdict(list)
         for marks in everyone:
             # Whoever has this LMS's own number is known by it alone. Otherwise a sheet for
             # another assignment or course would match by address.
-            own = [alias for alias in marks.aliases if alias.startswith(mark)]
-            numbered = [alias for alias in own if alias.removeprefix(mark).isdigit()]
+            own = [alias for alias in marks.aliases if alias.startswith(prefix)]
+            numbered = [alias for alias in own if alias.removeprefix(prefix).isdigit()]
             for key in {alias.casefold() for alias in numbered or marks.aliases}:
                 self._owners[key].append(marks)
 
@@ -173,7 +187,7 @@ class _Matcher:
         pairs = []
         for row in rows:
             marks = self._found.get(id(row))
-            if not (marks and (marks.submitted or marks.overrides)):
+            if not (marks and marks.has_grade):
                 marks = otherwise(row) or marks
             pairs += [(row, marks)] if marks else []
         return pairs
@@ -187,13 +201,8 @@ def _split(table: Table, is_header: Callable[[Row], bool]) -> tuple[Row, list[Ro
 
 
 def _sheet(
-    path: Path,
-    table: Table,
-    header: Row,
-    column: int,
-    maximum: str,
-    rows: list[tuple[Row, Marks]],
-) -> Sheet:
+    path: Path, table: Table, header: Row, column: int, maximum: str, rows: list[tuple[Row, Marks]]
+) -> GradeSheet:
     if not any(marks.submitted for _, marks in rows):
         raise InputError(
             f"Nobody who submitted is in {path}, so it seems to be the sheet of another "
@@ -206,12 +215,12 @@ def _sheet(
             "Set the assignment to be graded in points, and download the sheet again."
         )
     numbers = [maximum, *(cell for row, _ in rows for cell in map(str.strip, row[column:]))]
-    marks = (found[1] for n in numbers if (found := re.fullmatch(r"[\d.,' ]*\d([.,])\d\d?", n)))
-    return Sheet(table, header[column], column, points, next(marks, "."), rows)
+    signs = (found[1] for n in numbers if (found := re.fullmatch(r"[\d.,' ]*\d([.,])\d\d?", n)))
+    return GradeSheet(path, table, header[column], column, points, next(signs, "."), rows)
 
 
 def _number(cell: str) -> float | None:
-    """The last mark is the decimal one, as both systems write decimals."""
+    """The last separator is the decimal one, as both systems write decimals."""
     if not _NUMBER.fullmatch(cell):
         return None
     return float(re.sub(r"[.,' ](?=.*[.,])", "", cell).replace(",", "."))

@@ -59,7 +59,7 @@ def _read_csv(data: bytes, path: Path) -> Table:
     text = text.removeprefix(preamble)
     newline = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
     try:
-        separator = preamble[4:5] or max(",;\t|", key=lambda mark: _width(text[:20_000], mark))
+        separator = preamble[4:5] or max(",;\t|", key=lambda sign: _width(text[:20_000], sign))
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
     except csv.Error as error:
         raise InputError(f"{path} is not valid CSV ({error}). Look for a stray quote.") from None

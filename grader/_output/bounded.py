@@ -3,11 +3,11 @@
 `width` is the most characters that any one piece of text may keep.
 """
 
-import textwrap
 from collections.abc import Callable
 
 from grader._errors import InputError
 from grader._output import words
+from grader._output.plain import printable
 from grader._result import Example, Result, TaskResult
 
 WIDTHS = (4000, 1000, 250, 60)
@@ -25,7 +25,7 @@ def fit(build: Callable[[int], str], limit: int) -> str:
 
 def clip(text: object, width: int) -> str:
     """Keeps both ends, since a traceback's cause is its last line."""
-    return _shorten(words.printable(_shorten(str(text), width)).translate(_NOT_IN_XML), width)
+    return _shorten(printable(_shorten(str(text), width)).translate(_NOT_IN_XML), width)
 
 
 def _shorten(text: str, width: int) -> str:
@@ -38,17 +38,13 @@ def line(text: object, width: int) -> str:
     return " ".join(clip(text, width).split())
 
 
-def total(result: Result) -> str:
+def total_line(result: Result) -> str:
     label = "Public checks" if result.public_only else "Score"
     return f"{label}: {words.fraction(result.score, result.max_score)}"
 
 
-def verdict(task: TaskResult) -> str:
-    return f"{words.STATUS[task.status]}, {words.fraction(task.score, task.max_score)}"
-
-
 def notes(result: Result, width: int) -> list[str]:
-    found = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
+    found = words.all_notes(result)
     shown = list(dict.fromkeys(line(note, width) for note in found[:MAX_NOTES]))
     return shown + [f"And {len(found) - MAX_NOTES} more notes."] * (len(found) > MAX_NOTES)
 
@@ -74,7 +70,7 @@ def hidden_tests(task: TaskResult, width: int) -> list[str]:
 def for_staff(task: TaskResult, width: int) -> list[str]:
     if not task.staff:
         return []
-    message = [_labelled("For staff:", task.staff.message, width)] if task.staff.message else []
+    message = ["For staff:\n" + _block("", task.staff.message, width)] if task.staff.message else []
     return message + _example("For staff, a failing hidden case:", task.staff.example, width)
 
 
@@ -89,12 +85,12 @@ def paragraphs(*parts: str) -> str:
 def _example(title: str, example: Example | None, width: int) -> list[str]:
     if not example:
         return []
-    rows = [(f"  {line(name, width)} =", value) for name, value in example.inputs.items()]
-    rows += [(f"  {label}:", text) for label, text in words.outcome_rows(example)]
-    return ["\n".join([title, *(_labelled(label, text, width) for label, text in rows)])]
+    rows = [(f"{line(name, width)} =", value) for name, value in example.inputs.items()]
+    rows += [(f"{label}:", text) for label, text in words.outcome_rows(example)]
+    column = max((len(label) for label, _ in rows), default=0)
+    return ["\n".join([title, *(_block(f"{a:>{column}} ", text, width) for a, text in rows)])]
 
 
-def _labelled(label: str, text: str, width: int) -> str:
-    """Indented, so that nothing a student printed can pass for a line of ours."""
-    text = clip(text, width)
-    return f"{label}\n{textwrap.indent(text, '    ')}" if "\n" in text else f"{label} {text}"
+def _block(label: str, text: str, width: int) -> str:
+    """Indents every line, so that nothing a student printed can pass for a line of ours."""
+    return f"  {label}" + clip(text, width).rstrip().replace("\n", "\n  " + " " * len(label))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader._course.course import Course
 from grader._output import bounded, markdown, words
+from grader._output.plain import defuse
 from grader._result import Location, Result
 
 PER_LEVEL = 10  # GitHub drops a step's further annotations
@@ -26,17 +27,17 @@ def render(result: Result, course: Course) -> str:
     errors = [
         _command(
             "error",
-            f"{exercise.id}.{task.id}: {bounded.verdict(task)}",
+            f"{exercise.id}.{task.id}: {words.outcome(task)}",
             bounded.paragraphs(*bounded.explanation(task, 800), *bounded.evidence(task, 400)),
             task.location or exercise.file,
         )
         for exercise, task in failed[:PER_LEVEL]
     ]
-    notes = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
-    warnings = [_command("warning", "Note", str(n), n.location) for n in notes[:PER_LEVEL]]
-    table = [f"{ex.id}.{task.id}: {bounded.verdict(task)}" for ex, task in result.tasks()]
+    notes = words.all_notes(result)[:PER_LEVEL]
+    warnings = [_command("warning", "Note", str(note), note.location) for note in notes]
+    table = [f"{ex.id}.{task.id}: {words.outcome(task)}" for ex, task in result.tasks()]
     return "\n".join(
-        [*errors, *warnings, *table, bounded.total(result), *words.caveats(result), ""]
+        [*errors, *warnings, *table, bounded.total_line(result), *words.caveats(result), ""]
     )
 
 
@@ -54,8 +55,7 @@ def _command(level: str, title: str, message: str, place: Location | str | None)
 
 
 def _escape(text: str) -> str:
-    # The runner's older syntax, ##[command], counts anywhere in a line and has no escape.
-    return text.replace("%", "%25").replace("\n", "%0A").replace("##[", "## [")
+    return defuse(text.replace("%", "%25").replace("\n", "%0A"))
 
 
 def _property(value: object) -> str:

@@ -4,7 +4,6 @@ Students see the public checks at once, and the marks when $GRADER_VISIBILITY sa
 go into one test that students never see.
 """
 
-import json
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from grader._course.course import Course
 from grader._errors import InputError
 from grader._output import bounded, words
+from grader._output.plain import json_text
 from grader._result import Result, TaskResult
 
 LIMIT = 1_000_000  # Gradescope states none
@@ -68,7 +68,7 @@ def _document(result: Result, visibility: str, width: int) -> str:
         "extra_data": {"final": not faults, "grader_error": faults, "isolation": result.isolation},
         "tests": [*tests, _test("For staff", staff, "hidden", not faults)],
     }
-    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    return json_text(document, ensure_ascii=False, indent=1) + "\n"
 
 
 def _test(name: str, output: str, visibility: str, passed: bool, **more: Any) -> Test:
@@ -88,7 +88,7 @@ def _public(name: str, task: TaskResult, width: int) -> Test:
 
 def _marked(name: str, task: TaskResult, visibility: str, width: int) -> Test:
     text = bounded.paragraphs(
-        bounded.verdict(task),
+        words.outcome(task),
         *bounded.explanation(task, width),
         *bounded.public_case(task, width),
         *bounded.hidden_tests(task, width),
@@ -105,4 +105,4 @@ def _for_staff(result: Result, width: int) -> Iterator[str]:
             yield f"{exercise.id} sets STUDENT_ID to {bounded.line(exercise.student_id, width)}"
         for task in exercise.tasks:
             if details := bounded.for_staff(task, width):
-                yield from [f"{exercise.id}.{task.id}: {bounded.verdict(task)}", *details]
+                yield from [f"{exercise.id}.{task.id}: {words.outcome(task)}", *details]

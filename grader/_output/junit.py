@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader._course.course import Course
 from grader._output import bounded, words
+from grader._output.plain import XML_ESCAPE, defuse
 from grader._result import Result, TaskResult
 
 LIMIT = 30_000_000  # GitLab's, for one file
@@ -16,7 +17,7 @@ def render(result: Result, course: Course) -> str:
 def _document(result: Result, width: int) -> str:
     tasks = [task for _, task in result.tasks()]
     root = Element("testsuites", _counts(tasks), name=bounded.line(result.student, width))
-    overview = [bounded.total(result), *words.caveats(result), *bounded.notes(result, width)]
+    overview = [bounded.total_line(result), *words.caveats(result), *bounded.notes(result, width)]
     for exercise in result.exercises:
         suite = SubElement(root, "testsuite", _counts(exercise.tasks), name=exercise.id)
         for task in exercise.tasks:
@@ -27,7 +28,8 @@ def _document(result: Result, width: int) -> str:
     if len(root):
         SubElement(root[0], "system-out").text = "\n".join(overview)
     indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+    xml = defuse(tostring(root, encoding="unicode"), XML_ESCAPE)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'
 
 
 def _counts(tasks: list[TaskResult]) -> dict[str, str]:
@@ -43,7 +45,7 @@ def _describe(case: Element, task: TaskResult, width: int) -> None:
             SubElement(properties, "property", name=name, value=str(value))
     reasons = bounded.explanation(task, width)
     # GitLab shows neither properties nor attributes, so the text repeats them.
-    text = bounded.paragraphs(bounded.verdict(task), *reasons, *bounded.evidence(task, width))
+    text = bounded.paragraphs(words.outcome(task), *reasons, *bounded.evidence(task, width))
     if task.earned:
         SubElement(case, "system-out").text = text
     else:

@@ -4,6 +4,7 @@ import re
 
 from grader._course.course import Course
 from grader._output import bounded, words
+from grader._output.plain import defuse
 from grader._result import Result
 
 LIMIT = 1 << 20  # GitHub's, for one step's summary
@@ -24,7 +25,7 @@ def _document(result: Result, width: int) -> str:
     ]
     blocks = [
         f"# Feedback for {_text(bounded.line(result.student, width))}",
-        f"**{bounded.total(result)}**",
+        f"**{bounded.total_line(result)}**",
         *words.caveats(result),
         "\n".join(["| Task | Result | Points |", "|---|---|--:|", *rows]),
     ]
@@ -33,9 +34,9 @@ def _document(result: Result, width: int) -> str:
     for exercise, task in result.tasks():
         reasons, evidence = bounded.explanation(task, width), bounded.evidence(task, width)
         if task.status != "passed" and (reasons or evidence):
-            blocks.append(f"## `{exercise.id}.{task.id}`: {bounded.verdict(task)}")
+            blocks.append(f"## `{exercise.id}.{task.id}`: {words.outcome(task)}")
             blocks += [*map(_text, reasons), *map(_fenced, evidence)]
-    return bounded.paragraphs(*blocks) + "\n"
+    return defuse(bounded.paragraphs(*blocks)) + "\n"
 
 
 def _text(text: str) -> str:

@@ -1,10 +1,10 @@
 """PrairieLearn's results.json. The student sees all of it."""
 
-import json
 from typing import Any
 
 from grader._course.course import Course
 from grader._output import bounded, words
+from grader._output.plain import json_text
 from grader._result import Result
 
 LIMIT = 1_000_000
@@ -32,6 +32,6 @@ def _document(result: Result, width: int) -> str:
         head = {"gradable": False, "format_errors": words.caveats(result)}
     else:
         head = {"gradable": True, "score": result.score / (result.max_score or 1)}
-    message = [bounded.total(result), *words.caveats(result), *bounded.notes(result, width)]
+    message = [bounded.total_line(result), *words.caveats(result), *bounded.notes(result, width)]
     document = {**head, "message": "\n".join(message), "tests": tests}
-    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    return json_text(document, ensure_ascii=False, indent=1) + "\n"

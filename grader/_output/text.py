@@ -3,15 +3,18 @@
 A cold `grader grade` waits for this module, so it uses the standard library alone.
 """
 
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 
 from grader._course.course import Course
-from grader._output import words
-from grader._output.words import STATUS, fraction, is_absent, one_line, printable
-from grader._result import Example, ExerciseResult, Result, TaskResult
+from grader._output import bounded, words
+from grader._output.plain import defuse, one_line, points, printable
+from grader._output.words import STATUS, fraction, is_absent
+from grader._result import ExerciseResult, Result, TaskResult
 
 WIDTH = 88
+UNCUT = sys.maxsize
 
 
 def render(result: Result, course: Course) -> str:
@@ -19,10 +22,9 @@ def render(result: Result, course: Course) -> str:
     blocks += [_task(e, t) for e, t in result.tasks() if _needs_words(t) and not is_absent(e)]
     absent = (exercise.tasks[0].message for exercise in result.exercises if is_absent(exercise))
     blocks.append(_list("Not answered", absent))
-    notes = [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
-    blocks.append(_list("Notes", notes))
+    blocks.append(_list("Notes", words.all_notes(result)))
     texts = ("\n".join(line.rstrip() for line in block) for block in blocks)
-    return "\n\n".join(filter(None, texts)) + "\n"
+    return defuse(bounded.paragraphs(*texts)) + "\n"
 
 
 def _needs_words(task: TaskResult) -> bool:
@@ -41,7 +43,7 @@ def _table(result: Result) -> Iterator[str]:
             rows += [(f"  {t.id}", t.score, t.max_score, STATUS[t.status]) for t in exercise.tasks]
     total = "Public checks" if result.public_only else "Total"
     rows.append((total, result.score, result.max_score, ""))
-    cells = [(name, words.points(a), words.points(b), remark) for name, a, b, remark in rows]
+    cells = [(name, points(a), points(b), remark) for name, a, b, remark in rows]
     name_width, left, right = (max(len(row[column]) for row in cells) for column in range(3))
     yield f"Feedback for {one_line(result.student)}\n"
     for name, score, most, remark in cells:
@@ -54,37 +56,17 @@ def _list(title: str, entries: Iterable[object]) -> list[str]:
 
 
 def _task(exercise: ExerciseResult, task: TaskResult) -> Iterator[str]:
-    score = fraction(task.score, task.max_score)
-    yield _rule(f"{exercise.id}.{task.id}: {STATUS[task.status]}, {score}")
+    yield _rule(f"{exercise.id}.{task.id}: {words.outcome(task)}")
     if task.location:
         yield f"  At {one_line(task.location)}"
     yield from _prose(words.explanation(task))
-    if task.example:
-        yield from _example("Smallest failing public case:", task.example)
+    yield from (f"\n{block}" for block in bounded.public_case(task, UNCUT))
     if groups := words.telling_groups(task):
         yield "\nHidden tests:"
         for group in groups:
             title = f"{words.group_title(group)} ({fraction(group.score, group.max_score)})"
             yield _wrap(one_line(title), f"  {group.status.replace('_', ' '):9}", " " * 11)
-    if task.staff and task.staff.message:
-        yield "\nFor staff:"
-        yield _block("", task.staff.message)
-    if task.staff and task.staff.example:
-        yield from _example("For staff, a failing hidden case:", task.staff.example)
-
-
-def _example(title: str, example: Example) -> Iterator[str]:
-    yield f"\n{title}"
-    rows = [(f"{name} =", value) for name, value in example.inputs.items()]
-    rows += [(f"{label}:", text) for label, text in words.outcome_rows(example)]
-    width = max((len(label) for label, _ in rows), default=0)
-    for label, text in rows:
-        yield _block(f"{label:>{width}} ", text)
-
-
-def _block(label: str, text: str) -> str:
-    """Indents every line, so that nothing a student printed can pass for a line of ours."""
-    return f"  {label}" + printable(text).rstrip().replace("\n", "\n  " + " " * len(label))
+    yield from (f"\n{block}" for block in bounded.for_staff(task, UNCUT))
 
 
 def _prose(paragraphs: Iterable[str]) -> Iterator[str]:

@@ -1,10 +1,10 @@
-"""What the terminal and the pages say alike."""
+"""What the terminal and the pages say alike. Templates get this module as `words`."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 
-from grader._result import Example, ExerciseResult, GroupResult, Result, Status, TaskResult, total
+from grader import _result
+from grader._output.plain import one_line, points, printable  # noqa: F401 (for templates)
+from grader._result import Example, ExerciseResult, GroupResult, Note, Result, Status, TaskResult
 
 STATUS: dict[Status, str] = {
     "passed": "passed",
@@ -16,32 +16,18 @@ STATUS: dict[Status, str] = {
     "missing": "not answered",
     "grader_error": "not graded",
 }
-_UNUSUAL = re.compile(r"[^\t\n -~]")
-_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def printable(text: str) -> str:
-    """Spells out the characters that would steer a terminal, reorder text or fail to encode."""
-
-    def spell(match: re.Match[str]) -> str:
-        char = match[0]
-        unsafe = char in _REORDERING or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
-        return ascii(char)[1:-1] if unsafe else char
-
-    return _UNUSUAL.sub(spell, text.replace("\r\n", "\n"))
-
-
-def one_line(text: object) -> str:
-    return printable(str(text)).replace("\n", "\\n")
-
-
-def points(score: float | None) -> str:
-    """A score that could not be given is never shown as a number."""
-    return "?" if score is None else f"{score:.2f}".rstrip("0").rstrip(".")
 
 
 def fraction(score: float | None, max_score: float) -> str:
     return f"{points(score)} / {points(max_score)}"
+
+
+def outcome(task: TaskResult) -> str:
+    return f"{STATUS[task.status]}, {fraction(task.score, task.max_score)}"
+
+
+def all_notes(result: Result) -> list[Note]:
+    return [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
 
 
 def caveats(result: Result) -> list[str]:
@@ -61,7 +47,7 @@ def is_absent(exercise: ExerciseResult) -> bool:
 
 def marked_score(exercise: ExerciseResult, marks: Mapping[str, float]) -> float | None:
     """The score with manual marks in place of automatic ones."""
-    return total(marks.get(f"{exercise.id}.{task.id}", task.score) for task in exercise.tasks)
+    return _result.total(marks.get(f"{exercise.id}.{t.id}", t.score) for t in exercise.tasks)
 
 
 def explanation(task: TaskResult) -> list[str]:

@@ -11,7 +11,7 @@ import yaml
 from grader._course.course import SECRET_FILE, SHARED, Course
 from grader._course.spec import Exercise
 from grader._errors import InputError
-from grader._package.files import Files, read_tree, under
+from grader._files import Files, read_tree, under
 
 
 def course_files(course: Course, chosen: list[Exercise]) -> Files:

@@ -1,16 +1,18 @@
 """The files that each platform needs."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from grader._course.course import Course
 from grader._course.location import BUNDLED
 from grader._course.spec import Exercise
 from grader._course.templates import render
+from grader._errors import InputError
+from grader._files import Files, under, write_tree, zipped
 from grader._handout.files import handout_files
 from grader._output.gradescope import NOT_FINAL
 from grader._package import wheel
 from grader._package.excerpt import course_files, requirements
-from grader._package.files import Files, under
 
 # For each host: where the students' pipeline goes, and where the instructor's does.
 _PIPELINES = {
@@ -19,6 +21,27 @@ _PIPELINES = {
 }
 _SPARE_SECONDS = 60  # to start and to report
 _EXERCISE_MEGABYTES = 512  # what Gradescope's default 768 MB leave beside the grader
+
+
+def check_out(target: str, out: Path) -> None:
+    if target == "gradescope":
+        if out.suffix.lower() != ".zip" or out.is_dir():
+            raise InputError(f"{out} cannot be the zip. Give --out a file name that ends in .zip.")
+    # A file left from before could otherwise reach students along with the new ones.
+    elif out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} exists and is not an empty folder. Remove it, or name another.")
+
+
+def write(
+    target: str, out: Path, course: Course, exercises: list[Exercise], seconds: int, visibility: str
+) -> None:
+    if target == "gradescope":
+        archive = zipped(gradescope(course, exercises, seconds, visibility))
+        write_tree(out.parent, {out.name: archive})
+    elif target == "classroom50":
+        write_tree(out, classroom50(course, exercises))
+    else:
+        write_tree(out, repositories(course, exercises, target))
 
 
 def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibility: str) -> Files:

@@ -10,7 +10,7 @@ from importlib.metadata import distribution
 
 from grader import __version__
 from grader._course.location import BUNDLED, PACKAGE
-from grader._package.files import Files, read_tree, under, zipped
+from grader._files import Files, read_tree, under, zipped
 
 NAME = f"mlgrader-{__version__}-py3-none-any.whl"
 _INFO = f"mlgrader-{__version__}.dist-info"

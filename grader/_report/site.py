@@ -9,38 +9,38 @@ from grader._course import templates
 from grader._course.course import Course
 from grader._gradebook.book import Gradebook
 from grader._output import html
-from grader._output.words import printable
-from grader._report.summary import Summary
+from grader._output.plain import printable
+from grader._report.figures import ClassFigures, StudentRow
 
 # Lower case only, since some file systems ignore case. Windows reserves the devices' names.
 _PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}")
 _OURS = b'<meta name="generator" content="mlgrader">'
 
 
-def write_site(book: Gradebook, course: Course, folder: Path) -> Summary:
-    summary = Summary()
+def write_site(book: Gradebook, course: Course, folder: Path) -> ClassFigures:
+    figures = ClassFigures()
     pages = {folder / "feedback": html.feedback_page, folder / "staff": html.staff_page}
     for subfolder in pages:
         subfolder.mkdir(exist_ok=True)
-    for standing in book.students():
-        name = page_name(standing.student)
-        summary.add(standing, name)
+    for marks in book.marks():
+        standing, name = book.standing(marks), page_name(marks.student)
+        figures.add(StudentRow(**vars(marks), page=name), standing.result)
         for subfolder, render in pages.items():
             (subfolder / name).write_bytes(render(standing, course).encode())
     for subfolder in pages:
-        _remove_stale(subfolder, {row.page for row in summary.rows})
+        _remove_stale(subfolder, {row.page for row in figures.rows})
     # The page's security policy lets this one script run, and no other.
     script = printable(templates.render(course.root, "pages/tables.js"))
     index = html.page(
         course,
         "class",
-        summary=summary,
+        summary=figures,
         unassigned=book.unassigned(),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     (folder / "index.html").write_bytes(index.encode())
-    return summary
+    return figures
 
 
 def page_name(student: str) -> str:

@@ -14,7 +14,7 @@ from functools import lru_cache
 
 SMALLEST = 4  # nodes; everyone writes the subtrees below this size
 
-Features = dict[int, set[int]]  # each with the lines to mark for it
+Features = dict[int, set[int]]  # each with the lines to highlight for it
 _Shape = tuple[int, int]  # hash and size
 
 _IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_params"}

@@ -2,41 +2,20 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from sqlite3 import Row
 
+from grader._gradebook.overrides import replay
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.standing import Marks
 
 
-@dataclass
-class _Overrides:
-    marks: dict[str, Row] = field(default_factory=dict)
-    comments: list[str] = field(default_factory=list)
-    extension: float = 0.0
-
-
-def _replay(log: Iterable[Row]) -> _Overrides:
-    state = _Overrides()
-    for row in log:
-        if row["kind"] == "mark":
-            state.marks[row["task"]] = row
-        elif row["kind"] == "comment":
-            state.comments.append(row["value"])
-        elif row["kind"] == "extension":
-            state.extension = row["value"]
-        else:
-            state = _Overrides()
-    return state
-
-
-def mark(scheme: Scheme, student: Row, results: Mapping[str, Row], log: Iterable[Row]) -> Marks:
+def marks_of(scheme: Scheme, student: Row, results: Mapping[str, Row], log: Iterable[Row]) -> Marks:
     flags: list[str] = json.loads(student["flags"]) + json.loads(student["id_flags"])
     submitted = student["digest"] is not None
     if submitted and not student["listed"]:
         flags.append("Not in the latest download: the earlier result stands.")
-    manual = _replay(log)
+    manual = replay(log)
     overrides: dict[str, float] = {}
     scores: dict[str, float | None] = {}
     for exercise, part in scheme.parts.items():

@@ -5,26 +5,29 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from grader._gradebook.standing import Standing
+from grader._gradebook.standing import Marks
 from grader._output.words import is_absent
-from grader._result import Example, TaskResult
+from grader._result import Example, Result, TaskResult
 
 BINS = 10
 
 
-@dataclass(frozen=True)
-class Row:
+@dataclass(frozen=True, kw_only=True)
+class StudentRow(Marks):
     """A student's line in the table."""
 
-    student: str
-    name: str
-    group: str
     page: str
-    submitted: bool
-    score: float | None
-    max_score: float
-    late_penalty: float
-    remarks: list[str]
+
+    @property
+    def remarks(self) -> list[str]:
+        remarks = {
+            "no submission": not self.submitted,
+            "not graded": self.submitted and self.score is None,
+            "late": self.late_penalty,
+            "manual mark": self.overrides,
+            "flagged": self.flags,
+        }
+        return [remark for remark, applies in remarks.items() if applies]
 
     @property
     def label(self) -> str:
@@ -53,13 +56,13 @@ class TaskFigures:
 
 
 @dataclass
-class Finding:
+class Observation:
     """The students of whom one thing is true."""
 
     task: str
     message: str
     example: Example | None = None
-    rows: list[Row] = field(default_factory=list)
+    rows: list[StudentRow] = field(default_factory=list)
 
     @property
     def submissions(self) -> int:
@@ -67,37 +70,38 @@ class Finding:
         return len({row.group or (row.student,) for row in self.rows})
 
 
-class Summary:
+class ClassFigures:
+    """The class page gets this as `summary`."""
+
     def __init__(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[StudentRow] = []
         self.tasks: dict[str, TaskFigures] = {}
         self.unconfined = 0
-        self._findings: dict[str, dict[tuple[str, str], Finding]] = defaultdict(dict)
+        self._observations: dict[str, dict[tuple[str, str], Observation]] = defaultdict(dict)
 
-    def add(self, standing: Standing, page: str) -> None:
-        row = _row(standing, page)
+    def add(self, row: StudentRow, result: Result | None) -> None:
         self.rows.append(row)
-        for flag in standing.flags:
-            self._note("flag", row, "", flag)
-        if not (result := standing.result):
+        for flag in row.flags:
+            self._note("flag", row, Observation("", flag))
+        if not result:
             return
         self.unconfined += result.isolation == "process"
         for note in result.notes:
-            self._note("note", row, "", note.message)
+            self._note("note", row, Observation("", note.message))
         for exercise in result.exercises:
             for note in exercise.notes:
-                self._note("note", row, exercise.id, note.message)
+                self._note("note", row, Observation(exercise.id, note.message))
             if is_absent(exercise):  # the cause may be a PDF, or two files to choose from
-                self._note("absent", row, exercise.id, exercise.tasks[0].message)
+                self._note("absent", row, Observation(exercise.id, exercise.tasks[0].message))
         total = result.score
         for exercise, task in result.tasks():
             name = f"{exercise.id}.{task.id}"
             self._count(name, task, total)
-            self._examine(name, task, row, marked=name in standing.overrides)
+            self._examine(name, task, row)
 
-    def findings(self, kind: str, least: int = 1) -> list[Finding]:
-        found = (f for f in self._findings[kind].values() if f.submissions >= least)
-        return sorted(found, key=lambda finding: -len(finding.rows))
+    def findings(self, kind: str, least: int = 1) -> list[Observation]:
+        found = (each for each in self._observations[kind].values() if each.submissions >= least)
+        return sorted(found, key=lambda each: -len(each.rows))
 
     def percents(self) -> list[float]:
         """Of those who submitted. A score that the grader could not give is not a zero."""
@@ -127,53 +131,24 @@ class Summary:
                 figures.scores.append(task.score)
                 figures.rests.append(round(total - task.score, 6))
 
-    def _examine(self, name: str, task: TaskResult, row: Row, marked: bool) -> None:
-        staff = task.staff
+    def _examine(self, name: str, task: TaskResult, row: StudentRow) -> None:
+        staff, overridden = task.staff, name in row.overrides
         if task.status == "grader_error":
-            if not marked:
-                self._note("grader_error", row, name, (staff and staff.message) or task.message)
+            if not overridden:
+                cause = (staff and staff.message) or task.message
+                self._note("grader_error", row, Observation(name, cause))
         elif task.status in ("timeout", "memory"):
-            if not marked:
-                self._note("limit", row, name, task.message)
+            if not overridden:
+                self._note("limit", row, Observation(name, task.message))
         elif task.earned:
             return
         elif task.diagnosis:
-            self._note("mistake", row, name, task.diagnosis.message, key=task.diagnosis.id)
+            self._note("mistake", row, Observation(name, task.diagnosis.message), task.diagnosis.id)
         elif staff and staff.signature and task.status == "wrong":
             example = task.example or staff.example
-            self._note("cluster", row, name, task.message, key=staff.signature, example=example)
+            self._note("cluster", row, Observation(name, task.message, example), staff.signature)
 
-    def _note(
-        self,
-        kind: str,
-        row: Row,
-        task: str,
-        message: str,
-        key: str | None = None,
-        example: Example | None = None,
-    ) -> None:
-        new = Finding(task, message, example)
-        rows = self._findings[kind].setdefault((task, key or message), new).rows
+    def _note(self, kind: str, row: StudentRow, new: Observation, key: str = "") -> None:
+        rows = self._observations[kind].setdefault((new.task, key or new.message), new).rows
         if not rows or rows[-1] is not row:
             rows.append(row)
-
-
-def _row(standing: Standing, page: str) -> Row:
-    remarks = {
-        "no submission": not standing.submitted,
-        "not graded": standing.submitted and standing.score is None,
-        "late": standing.late_penalty,
-        "manual mark": standing.overrides,
-        "flagged": standing.flags,
-    }
-    return Row(
-        standing.student,
-        standing.name,
-        standing.group,
-        page,
-        standing.submitted,
-        standing.score,
-        standing.max_score,
-        standing.late_penalty,
-        [remark for remark, applies in remarks.items() if applies],
-    )
