@@ -65,6 +65,10 @@ class _Grader(click.Group):
 @click.version_option(__version__, prog_name="mlgrader")
 def main(course: Path | None) -> None:
     """Hand out, grade and explain exercises in the mathematics of machine learning."""
+    if sys.getfilesystemencoding() == "ascii":
+        # Such a locale cannot spell a student's name, and Python fixes its encodings as it starts.
+        os.environ["PYTHONUTF8"] = "1"  # for the judges too
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # One thread, so that results and costs do not depend on the machine's size.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
