@@ -4,4 +4,4 @@ The public surface is the `grader` command and `grader.authoring`. Every module 
 with an underscore is private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

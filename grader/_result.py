@@ -81,6 +81,7 @@ class TaskResult(_Record):
     public_passed: bool = False
     example: Example | None = None  # the smallest failing public case
     picture: Any = None  # the packed answers on the picture's public data, where it has one
+    right_picture: str | None = None  # its caption, that data and the right answers, packed
     staff: StaffDetail | None = None
 
     @property

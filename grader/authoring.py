@@ -1,12 +1,12 @@
 """What the files under `solutions/<id>/` import. See docs/authors.md."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
 
-from grader._kit.calling import Formula
-from grader._kit.compare import Tolerance, compare
-from grader._marks import Feedback, Mark, mark
+from grader._checks.check import Condition
+from grader._checks.values.base import Tolerance, compare
+from grader._checks.values.formulas import Formula
+from grader._roles import Feedback, Role, give
 
 __all__ = [
     "Condition",
@@ -17,6 +17,7 @@ __all__ = [
     "fail",
     "inputs",
     "mistake",
+    "objective",
     "picture",
 ]
 
@@ -29,7 +30,7 @@ def inputs(*tasks: str, group: str | None = None) -> Callable[[_Code], _Code]:
     Without `group` it serves every group that has no generator of its own. If `f` also takes
     `small`, that is true for public cases, which students read.
     """
-    return mark(*(Mark("inputs", task, group=group) for task in tasks))
+    return give(*(Role("inputs", task, group=group) for task in tasks))
 
 
 def certificate(task: str) -> Callable[[_Code], _Code]:
@@ -38,17 +39,15 @@ def certificate(task: str) -> Callable[[_Code], _Code]:
     `f(answer, expected, **args)` yields Conditions, and the first broken one is reported. The
     answer already has the type and shape of the reference's, and is finite.
     """
-    return mark(Mark("certificate", task))
+    return give(Role("certificate", task))
 
 
-@dataclass(frozen=True)
-class Condition:
-    """Holds when `size <= tolerance`. The message may show the size as `{size}`."""
+def objective(task: str) -> Callable[[_Code], _Code]:
+    """In cases.py: `f(**args)` returns what the answer minimises, as a Formula of the answer.
 
-    id: str
-    size: float
-    tolerance: float
-    message: str
+    An answer that comes from a general optimiser passes if it does as well as the reference's.
+    """
+    return give(Role("objective", task))
 
 
 def picture(task: str, caption: str) -> Callable[[_Code], _Code]:
@@ -57,7 +56,7 @@ def picture(task: str, caption: str) -> Callable[[_Code], _Code]:
     `calls` is a list of argument dicts. The task's answers to them are drawn by the function
     `<task>(ax, answers, data)` of that file.
     """
-    return mark(Mark("picture", task, text=caption))
+    return give(Role("picture", task, text=caption))
 
 
 def mistake(task: str, message: str) -> Callable[[_Code], _Code]:
@@ -65,12 +64,12 @@ def mistake(task: str, message: str) -> Callable[[_Code], _Code]:
 
     The function's or class's name is the diagnosis's id.
     """
-    return mark(Mark("mistake", task, text=" ".join(message.split())))
+    return give(Role("mistake", task, text=" ".join(message.split())))
 
 
 def alternative(task: str) -> Callable[[_Code], _Code]:
     """In alternatives.py: another right answer, which `grader verify` must give full marks."""
-    return mark(Mark("alternative", task))
+    return give(Role("alternative", task))
 
 
 def assert_close(

@@ -39,11 +39,11 @@ def test_a_package_imports_only_those_above_it():
 
 
 def test_the_sandbox_knows_no_course_and_no_score():
-    assert used_by("_sandbox") == {"_errors", "_kit"}
+    assert used_by("_sandbox") == {"_errors", "_checks"}
 
 
-def test_the_kit_stands_alone():
-    used = {name.partition(".")[0] for path in sources("_kit") for name in imports(path)}
+def test_the_checks_stand_alone():
+    used = {name.partition(".")[0] for path in sources("_checks") for name in imports(path)}
     # The local check draws where matplotlib is installed, and can be run by pytest.
     assert used - sys.stdlib_module_names <= {"numpy", "matplotlib", "pytest"}
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from grader._kit.codec import MAX_BYTES, CodecError, decode, encode
+from grader._checks.values.codec import MAX_BYTES, CodecError, decode, encode
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 atoms = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()

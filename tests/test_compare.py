@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from grader._kit.compare import Tolerance, compare
+from grader._checks.values.base import Tolerance, compare
 from grader.authoring import Formula, assert_close
 
 W = np.array([1.0, 0.0, -3.0])

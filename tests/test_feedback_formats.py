@@ -12,7 +12,7 @@ from pages import RIGHT, browser_page, fits, small_course
 from support import grader, write
 
 from grader._course.course import load_course
-from grader._kit.cases import pack
+from grader._checks.values.formulas import pack
 from grader._output import html, pictures, text
 from grader._output import json as json_format
 from grader._result import Example, ExerciseResult, Result, StaffDetail, TaskResult

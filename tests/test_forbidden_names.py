@@ -1,7 +1,7 @@
 import pytest
+from loading import answer_of
 
-from grader._kit.forbidden import breach
-from grader._kit.program import prepare
+from grader._checks.forbidden import first_use
 
 FORBIDDEN = ["numpy.linalg.lstsq", "scipy.optimize", "sorted"]
 HELPERS = "import numpy.linalg as la\nfrom numpy.linalg import lstsq as solve\n"
@@ -9,13 +9,10 @@ HELPERS += "def fit(x):\n    return la.lstsq(x)\ndef harmless(x):\n    return x\
 
 
 def check(source):
-    programs = {
-        "answer": prepare("answer.py", "import numpy as np\n" + source),
-        "helpers": prepare("helpers.py", HELPERS),
-    }
-    assert not programs["answer"].notes or "again" in programs["answer"].notes[0][1]
-    found = breach(programs, "answer", "task", FORBIDDEN, ["other"])
-    return found and f"{found[0]}:{found[1]}"
+    answer = answer_of({"answer": "import numpy as np\n" + source, "helpers": HELPERS}, ["task"])
+    assert not answer.notes or answer.notes[0].id == "defined_again"
+    found = first_use(answer, "task", FORBIDDEN, ["other"])
+    return found and f"{found.place.file}:{found.place.line}"
 
 
 @pytest.mark.parametrize(
@@ -37,6 +34,12 @@ def check(source):
         ("class task:\n  def fit(self, x):\n    return [sorted(r) for r in x]", 4),
         ("from numpy.linalg import lstsq as task", 2),
         ("def task(x):\n  return x\ntask = lambda x: np.linalg.lstsq(x)", 4),
+        ("a, b = np.linalg, np\ndef task(x):\n  return a.lstsq(x)", 4),
+        ("def task(x):\n  a, b = np.linalg, np\n  return a.lstsq(x)", 4),
+        ("from pylab import *\ndef task(x):\n  return lstsq(x)", 4),
+        ("import pylab\ndef task(x):\n  return pylab.lstsq(x)", 4),
+        ("from scipy.optimize import *\nfrom scipy.stats import *\ndef task(x):\n  return root(x)", 5),
+        ("def task(x):\n  return x\ntask = print(np.linalg.lstsq)", 4),
         ("from helpers import solve\ndef task(x):\n  return solve(x)", 4),
         ("from helpers import *\ndef task(x):\n  return la.lstsq(x)", 4),
     ],
@@ -62,6 +65,8 @@ def test_a_helper_in_another_file_counts():
         "def task(x):\n  return x\ntask = task(np.linalg.lstsq(1))",
         "for k in (1, 2):\n  c = k\n  print(np.linalg.lstsq(c))\ndef task(x):\n  return c * x",
         "import scipy.optimize\ndef task(x: scipy.optimize.Bounds):\n  return scipy.linalg.inv(x)",
+        "a, b = np.linalg.inv, np.linalg.lstsq\ndef task(x):\n  return a(x)",
+        "import scipy.optimize as o\ndef task(x):\n  raise o.OptimizeWarning",
         "from helpers import harmless\ndef task(x):\n  return harmless(x)",
     ],
 )

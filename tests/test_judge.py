@@ -146,7 +146,9 @@ def test_follow_through_lends_no_task_its_own_reference(judge):
 def centre(X):
     return X
 def spread(X, weight):
-    child = next(c.cell_contents for c in centre.__closure__ if hasattr(c.cell_contents, "serve"))
+    import gc
+    child = next(each for each in gc.get_objects() if type(each).__name__ == "SandboxChild")
+    assert centre(X).shape == X.shape
     for number in range(-9, 0):
         try:
             return float(child._callback(number)(X, weight))
@@ -194,7 +196,7 @@ def test_a_callback_expires_with_its_call(judge):
 def test_nothing_passes_from_one_student_to_the_next(judge):
     def a():
         noisy = centre("return X + np.random.default_rng().random() + np.random.rand() + hash('a')")
-        source = "import os, random\nprint(1 / (not os.listdir()))\n" + noisy
+        source = "import os, random\nprint(1 / (os.listdir() == ['stats.py']))\n" + noisy
         source += "def spread(X, weight):\n    return random.random() + len(os.listdir())\n"
         return graded(judge, stats=source), graded(judge, "models", models=CENTRER, stats=CENTRE)
 
@@ -225,9 +227,10 @@ def spread(X, weight):
 
 
 def test_only_quick_work_is_kept_to_one_core(judge):
+    """The child sleeps until it is released, which its limit allows however busy the machine is."""
     cores = os.sched_getaffinity(0)
-    body = f"while os.sched_getaffinity(0) != {cores}: pass\nreturn X - X.mean(0)"
-    assert graded(judge, stats="import os\n" + centre(body))["centre"].status == "passed"
+    body = f"while os.sched_getaffinity(0) != {cores}: time.sleep(0.1)\nreturn X - X.mean(0)"
+    assert graded(judge, stats="import os, time\n" + centre(body))["centre"].status == "passed"
     graded(judge, stats=CENTRE)
     assert os.sched_getaffinity(0) == cores
 

@@ -15,7 +15,7 @@ from handouts import ENERGY, MISTAKE, PAPER, SHIFT, SQUARED, make_course, run
 from packaging.requirements import Requirement
 from support import grade, grader, tasks, write
 
-from grader._kit.numbers import draw_numbers
+from grader._checks.kinds import ByHand
 
 
 @pytest.fixture(scope="module")
@@ -137,7 +137,7 @@ def test_files_as_students_leave_them_pass(folder, check):
 
 def test_by_hand_prints_the_students_numbers_and_checks_only_the_form(check):
     assert "Set STUDENT_ID" in check(None, "paper")[0]
-    a = draw_numbers("4101", "paper", {"a": range(11, 17)})["a"]
+    a = ByHand("", {"a": range(11, 17)}, "").draw("paper", "4101")["a"]
     text, _ = check(PAPER, "paper", status=0)
     assert f"Multiply {a} by 7." in text
     assert "form ok" in text
@@ -156,7 +156,7 @@ def test_bad_input_is_named(folder, python, check):
     (folder / "lines.py").unlink()
     assert "There is no lines.py" in check(None)[0]
     assert "exercises: lines" in run(folder, "check.py", "curves", status=2, python=python)
-    write(folder, {"_checks/sheets/lines.json": "{"})
+    write(folder, {"_checks/exercises/lines.json": "{"})
     assert "fresh handout" in run(folder, "check.py", status=2, python=python)
 
 

@@ -1,13 +1,14 @@
 """Parsing and loading, where the judge's command line cannot show the detail."""
 
-import textwrap
-
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from loading import answer_of, value_of
 
-from grader._kit.loading import Loader
-from grader._kit.program import prepare
+from grader._checks.findings import Place
+from grader._checks.loading.program import parse
+from grader._checks.loading.reading import Code
+from grader._checks.loading.slow_code import dispensable
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 PIECES = [*"()[]{}'\"\\#%!?:@=,\n\n\n\t\x00\x0c\ud800λ", '"""', "    ", "def ", "class ", "x"]
@@ -22,9 +23,8 @@ PIECES += [
 junk = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
-def loader(files, **options):
-    programs = {n: prepare(f"{n}.py", textwrap.dedent(text)).pack() for n, text in files.items()}
-    return Loader(programs, ["numpy"], **options)
+def prepare(name, text):
+    return parse(name, Code(text))
 
 
 @seeded
@@ -47,20 +47,19 @@ def test_junk_in_one_function_never_costs_its_neighbours(text):
 def test_a_statement_too_deep_for_python_costs_only_itself(statement):
     program = prepare("f.py", f"{statement}\ndef f():\n    return 1\n")
     assert "f" in program.worked
-    assert program.notes[0][0] == 1
+    assert program.notes[0].place.line == 1
 
 
 def test_reading_stops_after_a_hundred_errors():
     program = prepare("f.py", "a b\n" * 200 + "def f():\n    return 1\n")
-    assert "after 100 errors" in program.broken["f"][1]
+    assert "after 100 errors" in str(program.broken["f"])
 
 
 def test_code_in_a_string_stays_a_string_when_the_file_has_an_error():
     source = (
         'def f():\n    return 1\n"""\ndef f():\n    return 2\n"""\ns = """\n!a\n"""\noops oops\n'
     )
-    module = loader({"m_string": source}).load("m_string", ["f"])
-    assert (module.f(), module.s) == (1, "\n!a\n")
+    assert value_of({"answer": source + "def g():\n    return f(), s"}, "g") == (1, "\n!a\n")
 
 
 def test_stubs():
@@ -73,75 +72,88 @@ def test_stubs():
     assert program.stubs == {"a", "b", "C"}
 
 
-def test_only_needed_runs_what_the_task_depends_on_and_no_more():
+def test_only_slow_code_that_no_task_can_need_is_left_out():
     source = """
         table, ran = {}, []
         def setup():
             global scale
             scale = 10
         setup()
+        alias = table
         for i in range(3):
-            table[i] = i
+            alias[i] = i
         table.update(extra=4)
         for w in range(5):
             ran.append(w)
         def f(w=0):
             return scale * sum(table.values()) + w
+        import sys
+        sys.path.append("lib")
     """
-    module = loader({"m_needed": source}, only_needed=True).load("m_needed", ["f"])
-    assert (module.f(), module.ran) == (70, [])
+    answer = answer_of({"answer": source}, ["f"])
+    assert dispensable(answer, Place("answer.py", 1)) == {Place("answer.py", 11)}
+    assert dispensable(answer, Place("answer.py", 16)) == set()
 
 
-def test_only_what_could_hang_is_announced_and_can_be_skipped():
-    source = "import numpy as np\nk = 1\nk = int('2')\ndef f(x=0):\n    return k\n"
-    heard = []
-    loader({"m_heard": source}, announce=lambda *at: heard.append(at)).load("m_heard", ["f"])
-    assert heard == [("m_heard.py", 3)]
-    assert loader({"m_heard": source}, skip=heard).load("m_heard", ["f"]).f() == 1
+def test_a_demonstration_is_left_out_though_it_calls_the_task():
+    source = "RATE = 0.1\ndef f(x):\n    return RATE * x\nfor x in range(9):\n    y = f(x) * RATE\n"
+    slow = Place("answer.py", 4)
+    assert dispensable(answer_of({"answer": source}, ["f"]), slow) == {slow}
 
 
 def test_a_definition_that_fails_says_why():
-    failing = loader({"m_fails": "def f(x=missing):\n    return x\n"})
-    failing.load("m_fails", ["f", "absent"])
-    assert failing.failures == {"f": ("m_fails.py", 1, "NameError: name 'missing' is not defined")}
+    verdict = value_of({"answer": "def f(x=missing):\n    return x\n"}, "f")
+    assert (str(verdict.finding), verdict.place.line) == ("NameError: name 'missing' is not defined.", 1)
 
 
 def test_a_star_import_does_not_take_a_task_away():
-    source = "def gradient(x):\n    return 'mine'\nfrom numpy import *\n"
-    assert loader({"m_star": source}).load("m_star", ["gradient"]).gradient(1) == "mine"
+    source = "def gradient():\n    return 'mine'\nfrom numpy import *\n"
+    assert value_of({"answer": source}, "gradient") == "mine"
 
 
-def test_replacements_reach_aliases_and_absent_modules():
+def test_a_main_guard_gives_its_imports_and_constants_and_runs_nothing():
     source = """
-        from m_early import first as one
-        from m_absent import second
-        def third():
-            return 0
-        def f(three=third):
-            return one() + second() + three()
+        def f():
+            return math.floor(K), ran
+        ran = []
+        if __name__ == "__main__":
+            import math
+            K = 2.5
+            ran.append(1)
     """
-    replace = {
-        "m_early": {"first": lambda: 1},
-        "m_absent": {"second": lambda: 20},
-        "m_late": {"third": lambda: 300},
-    }
-    files = {"m_late": source, "m_early": "def first():\n    return 0\n"}
-    assert loader(files, replace=replace).load("m_late", ["f"]).f() == 321
+    assert value_of({"answer": source}, "f") == (2, [])
+
+
+def test_substitutes_reach_aliases_closures_and_absent_modules():
+    source = """
+        from early import first as one
+        from absent import second
+        def make(k):
+            def third(renamed=1, option=None):
+                return k
+            return third
+        third = make(0)
+        def f(three=third):
+            return one() + second() + three(option=1, renamed=3)
+    """
+    substitutes = {"first": lambda: 1, "second": lambda: 20, "third": lambda x, option: 100 * x}
+    files = {"answer": source, "early": "def first():\n    return 0\n"}
+    assert value_of(files, "f", substitutes) == 321
 
 
 def test_dataclasses_and_circular_imports_work():
     source = """
-        import m_back
+        import back
         from dataclasses import dataclass
         @dataclass
         class Point:
             x: float = 3
+        f = back.x
     """
-    files = {"m_data": source, "m_back": "import m_data\ndef x():\n    return m_data.Point().x\n"}
-    assert loader(files).load("m_data", []).m_back.x() == 3
+    files = {"answer": source, "back": "import answer\ndef x():\n    return answer.Point().x\n"}
+    assert value_of(files, "f") == 3
 
 
 def test_the_gate_holds_inside_functions_too():
-    module = loader({"m_gate": "def f():\n    import yaml\n"}).load("m_gate", ["f"])
-    with pytest.raises(ImportError, match="yaml is neither"):
-        module.f()
+    source = "def f():\n    try: import yaml\n    except ImportError as error: return str(error)\n"
+    assert "yaml is neither" in value_of({"answer": source}, "f")

@@ -1,16 +1,24 @@
 """The general rules on results that are not arrays."""
 
+import ast
+
 import numpy as np
 import pytest
 
-from grader._kit.calling import Outcome
-from grader._kit.cases import Case, Contract
-from grader._kit.compare import Tolerance
-from grader._kit.diagnose import diagnose
-from grader._kit.show import show
+from grader._checks.attempt import Attempt, CaseResult
+from grader._checks.calling import Outcome
+from grader._checks.check import Case, Check
+from grader._checks.measuring import measure
+from grader._checks.rules import diagnose
+from grader._checks.values.base import show
 
 X = np.array([1.0, 2.0, 4.0])
 PAIR = {"x": "float[d]", "lam": "float"}
+
+
+def diagnosis(check, case, given):
+    result = CaseResult(case, Outcome(given), measure(check, case, Outcome(given)))
+    return diagnose(Attempt(check, [result]), ast.parse(""))
 
 
 @pytest.mark.parametrize(
@@ -28,15 +36,14 @@ PAIR = {"x": "float[d]", "lam": "float"}
     ],
 )
 def test_a_rule_fits_or_none_is_given(returns, expected, given, found):
-    contract = Contract("task", {}, returns, Tolerance())
-    diagnosis = diagnose(contract, [Case({}, expected)], [Outcome(given)])
-    assert (diagnosis and diagnosis[0]) == found
+    finding = diagnosis(Check("task", returns=returns), Case({}, expected), given)
+    assert (finding and finding.label) == found
 
 
 def test_a_factor_that_could_be_two_things_is_not_named():
-    contract = Contract("task", {"x": "float[n]"}, {"result": "float"}, Tolerance())
-    assert diagnose(contract, [Case({"x": X[:2]}, 5.0)], [Outcome(10.0)]) is None
-    assert "times n" in diagnose(contract, [Case({"x": X}, 5.0)], [Outcome(15.0)])[1]
+    check = Check("task", args={"x": "float[n]"}, returns={"result": "float"})
+    assert diagnosis(check, Case({"x": X[:2]}, 5.0), 10.0) is None
+    assert "times n" in str(diagnosis(check, Case({"x": X}, 5.0), 15.0))
 
 
 def test_a_small_entry_is_shown_and_rounding_noise_is_not():

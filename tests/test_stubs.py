@@ -9,7 +9,7 @@ from support import grader, write
 
 from grader._course.course import load_course
 from grader._handout.stubs import render_stub
-from grader._kit.numbers import draw_numbers
+from grader._checks.kinds import ByHand
 
 SPEC = """
     format: 1
@@ -103,7 +103,7 @@ def test_solved_files_work(course):
     assert "shape (n,)" in module["scale"].__doc__
     assert "# Lists are welcome." in path.read_text()
     assert "For staff" not in path.read_text()
-    a = draw_numbers(module["STUDENT_ID"], "paper", {"a": [1, 2]})["a"]
+    a = ByHand("", {"a": [1, 2]}, "").draw("paper", module["STUDENT_ID"])["a"]
     assert module["paper"]() == 2 * a
 
 

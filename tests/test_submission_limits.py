@@ -1,13 +1,16 @@
 """What is too large, or made to do harm, is refused with its cause."""
 
 import zipfile
+from types import SimpleNamespace
 
 import pytest
-from support import write
+from support import grade, write
 
+from grader._checks.findings import Finding
 from grader._course.course import load_course
+from grader._submission.code_files import CodeFiles
 from grader._submission.files import read_path
-from grader._submission.finding import find
+from grader._submission.finding import find, lay_out
 
 RIGHT = "def double(x):\n    return 2 * x\n"
 SPEC = """\
@@ -22,7 +25,15 @@ tasks: [{id: double, points: 1, summary: Double., args: {x: float}, returns: flo
 def found(tmp_path):
     files = {"exercises/scaling.yaml": SPEC, "solutions/scaling/reference.py": RIGHT}
     course = load_course(write(tmp_path / "course", files))
-    return lambda path: find(read_path(path), course.exercises["scaling"], course)
+
+    def found(path):
+        answer = find(files := CodeFiles(read_path(path), course), course.exercises["scaling"])
+        if isinstance(answer, Finding):
+            return SimpleNamespace(problem=str(answer))
+        folder = lay_out(files, answer)
+        return SimpleNamespace(**vars(answer), file=answer.program.filename, folder=folder)
+
+    return found
 
 
 def sparse(path, megabytes):
@@ -74,9 +85,10 @@ def test_a_link_is_not_followed(tmp_path, found):
     assert "it is a link" in found(work).problem
 
 
-def test_only_data_that_the_code_names_and_a_folder_can_hold(tmp_path, found):
-    files = {"scaling.py": RIGHT + "# a.csv b.csv", "a.csv": "1", "a.csv/b.csv": "2", "c.csv": "3"}
-    assert found(archive(tmp_path / "work.zip", files)).data == {"a.csv": b"1"}
+def test_names_that_no_folder_can_hold_cost_nothing(tmp_path, found):
+    files = {"scaling.py": RIGHT, "a.csv": "1", "a.csv/b.csv": "2", "x" * 300: "", "d/" * 3000: ""}
+    work = archive(tmp_path / "work.zip", files | {"d/" * 3000 + "e": ""})
+    assert grade(work, course=tmp_path / "course")["score"] == 1
 
 
 def test_source_that_would_exhaust_the_compiler(tmp_path, found):
@@ -86,18 +98,19 @@ def test_source_that_would_exhaust_the_compiler(tmp_path, found):
             tmp_path / "work", {"scaling.py": f"{RIGHT}{''.join(levels)}{' ' * depth}f(x)"}
         )
 
-    assert found(nested(2)).programs["scaling"].worked == {"double"}
+    assert found(nested(2)).program.worked == {"double"}
     assert "takes too long to compile" in found(nested(19)).problem
 
 
 def test_too_many_candidates(tmp_path, found):
     files = {f"scaling {index}.py": "import last\n" + RIGHT for index in range(41)}
     result = found(write(tmp_path / "work", files | {"last.py": ""}))
-    assert any("too many other code files" in note.message for note in result.notes)
+    assert any("too many other code files" in str(note) for note in result.notes)
 
 
 def test_a_course_inside_the_work_gives_the_code_nothing(tmp_path, found):
     write(tmp_path, {"scaling.py": "import reference  # secret.txt\n" + RIGHT})
     write(tmp_path, {"course/solutions/secret.txt": "secret"})
     result = found(tmp_path)
-    assert (list(result.programs), result.data) == (["scaling"], {})
+    assert list(result.modules) == ["scaling"]
+    assert not any("solutions" in name for name in result.folder)

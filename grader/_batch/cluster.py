@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from grader import __version__
-from grader._course.course import Course
+from grader._course.course import Course, load_course
 from grader._errors import GraderFault, InputError
 from grader._files import read_course, write_tree
 from grader._judge.options import Options
@@ -38,6 +38,7 @@ class _Shipment(distributed.WorkerPlugin):
 
     def __init__(self, course: Course, options: Options) -> None:
         self.files = read_course(course.root)
+        course.require_unchanged(course.stamps)
         self.options = options
         self.version = __version__
 
@@ -53,7 +54,7 @@ class _Shipment(distributed.WorkerPlugin):
         if self.version != __version__:
             raise InputError(f"A worker has mlgrader {__version__}. Install {self.version} on it.")
         if (thread := threading.get_ident()) not in self.workers:
-            self.workers[thread] = Worker(self.root, self.options)
+            self.workers[thread] = Worker(load_course(self.root), self.options)
         return self.workers[thread].grade(job)
 
     def teardown(self, worker: Any) -> None:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from grader import __version__
 from grader._batch import summary
 from grader._batch.enrolment import Cohort, check_student_ids, enrol
-from grader._errors import InputError
+from grader._errors import GraderFault, InputError
 from grader._files import read_course
 from grader._gradebook import database
 from grader._gradebook.book import Gradebook
@@ -74,11 +74,14 @@ def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], li
 def _scheme(batch: Batch) -> Scheme:
     """That of the last batch if it still holds: loading the course is most of a rerun's cost."""
     root, selection = batch.course_root, (batch.exercise_ids, batch.assignments)
-    files = {name: hashlib.sha256(data).digest() for name, data in read_course(root).items()}
-    state = ascii([__version__, root.resolve(), selection, files])
-    stamp = hashlib.sha256(state.encode()).hexdigest()
+
+    def stamp() -> str:
+        files = {name: hashlib.sha256(data).digest() for name, data in read_course(root).items()}
+        state = ascii([__version__, root.resolve(), selection, files])
+        return hashlib.sha256(state.encode()).hexdigest()
+
     with suppress(InputError), database.reading(batch.out) as db:
-        if (last := Gradebook(db, batch.out).scheme).stamp == stamp:
+        if (last := Gradebook(db, batch.out).scheme).stamp == stamp():
             return last
     from grader._batch.scheme import make_scheme
 
@@ -90,13 +93,13 @@ def _students(cohort: Cohort) -> Iterator[Enrolment]:
         yield Enrolment(student, person.name, person.aliases)
     for student, entry in cohort.entries.items():
         submission = read_members(entry.members)
-        digest, flags = submission.digest(), entry.flags + _unread_files(submission)
+        digest, flags = submission.digest, entry.flags + _unread_files(submission)
         yield Enrolment(student, entry.name, entry.aliases, digest, entry.time, flags, entry.team)
 
 
 def _unread_files(submission: Submission) -> list[str]:
-    refused = [f"{name} was not read: {why}." for name, why in submission.refused.items()]
-    return [*filter(None, [submission.problem]), *refused[:MAX_FILE_FLAGS]]
+    findings = [submission.problem, *list(submission.refused.values())[:MAX_FILE_FLAGS]]
+    return [str(finding) for finding in findings if finding]
 
 
 def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> None:
@@ -105,6 +108,12 @@ def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> No
     from grader._judge.pool import Job, grade_all
 
     course = load_course(book.course_root)
+    for name, part in book.scheme.parts.items():
+        if (
+            name not in course.exercises
+            or course.fingerprint(course.exercises[name]) != part.fingerprint
+        ):
+            raise GraderFault(f"The exercise {name} was changed as the run began. Run it again.")
     hidden = tuple(place.resolve() for place in (batch.path, batch.out, batch.roster) if place)
     options = Options(pictures="failed", unconfined=batch.unconfined, hidden=hidden)
     jobs = (

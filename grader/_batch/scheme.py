@@ -1,6 +1,6 @@
 """The marking scheme of a batch, from its course."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from grader._course.course import Course, load_course
@@ -10,7 +10,7 @@ from grader._output.notices import public_answers, which_course
 
 
 def make_scheme(
-    root: Path, exercise_ids: Sequence[str], assignments: Sequence[str], stamp: str
+    root: Path, exercise_ids: Sequence[str], assignments: Sequence[str], stamp: Callable[[], str]
 ) -> Scheme:
     course = load_course(root)
     exercises = course.select(exercise_ids, assignments)
@@ -28,7 +28,11 @@ def make_scheme(
         graded = name in assignments if assignments else parts.keys() & assignment.exercises
         (titles if graded else others).extend(filter(None, [name, assignment.title]))
     notices = "\n".join([which_course(course), *public_answers(course, exercises), ""])
-    return Scheme(str(course.root), parts, titles, others, list(course.exercises), stamp, notices)
+    scheme = Scheme(
+        str(course.root), parts, titles, others, list(course.exercises), stamp(), notices
+    )
+    course.require_unchanged(course.stamps)
+    return scheme
 
 
 def _deadline(course: Course, exercise: Exercise, named: Sequence[str]) -> Deadline | None:

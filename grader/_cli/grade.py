@@ -54,7 +54,7 @@ def command(
 ) -> None:
     """Grade one file, notebook, folder or zip."""
     from grader._judge.options import Options
-    from grader._judge.starting import start_judge
+    from grader._judge.pool import Job, grade_one
     from grader._submission.files import clean_name, read_path
 
     submission = read_path(path)
@@ -63,8 +63,7 @@ def command(
     hidden = (path, out.parent) if out else (path,)
     options = Options(public_only, "all" if form == "html" else "none", unconfined, hidden, budget)
     name = path.resolve().name if path.is_dir() else path.stem
-    with start_judge(course, options) as judge:
-        result = judge.grade(submission, exercises, clean_name(student or name))
+    result = grade_one(course, Job(clean_name(student or name), submission, exercises), options)
     # Gradescope has a place for what only staff may see.
     shown = result if staff or form == "gradescope" else result.for_student()
     emit(importlib.import_module(f"grader._output.{form}").render(shown, course), out)

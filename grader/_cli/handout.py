@@ -25,11 +25,11 @@ def command(
     the handout, and keeps every file that somebody has changed.
     """
     from grader._handout.files import handout_files
-    from grader._handout.writing import write_files
+    from grader._handout.writing import read_manifest, write_files
 
     course = open_course(course_root())
     exercises = course.select(exercise_ids, assignments)
-    kept = write_files(out, handout_files(course, exercises, solved, notebook))
+    kept = write_files(out, handout_files(course, exercises, solved, notebook, read_manifest(out)))
     for exercise in exercises:
         click.echo(out / f"{exercise.id}.{'ipynb' if notebook else 'py'}")
     for name in kept:

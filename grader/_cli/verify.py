@@ -24,17 +24,17 @@ def command(
     Exits 1 if it finds a fault. Mutants that survive are listed, but are no fault.
     """
     from grader._judge.options import Options
-    from grader._verify.proof import Findings
-    from grader._verify.run import report, verify
+    from grader._verify.proof import Report
+    from grader._verify.run import describe, verify
 
     course = open_course(course_root())
     exercises = [exercise.id for exercise in course.select(exercise_ids, assignments)]
     # All the code that runs is the author's own.
     options = Options(pictures="none", unconfined=True, follow_through=False)
-    findings = Findings()
+    report = Report()
     for label, found in verify(course, exercises, seeds, mutate, options, jobs):
         say(label)
-        findings.merge(found)
-    click.echo(report(course, findings, seeds, mutate))
-    if findings.faults:
+        report.merge(found)
+    click.echo(describe(course, report, seeds, mutate))
+    if report.faults:
         raise click.exceptions.Exit(1)

@@ -2,16 +2,18 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader import __version__
+from grader._checks.loading.answer import Setup
 from grader._course import rules
 from grader._course.location import BUNDLED, is_course
 from grader._course.reading import SpecFile
 from grader._course.spec import Exercise, Settings, Task
-from grader._errors import InputError
+from grader._errors import GraderFault, InputError
 
 SECRET_FILE = "secret.txt"
 SHARED = "shared"
@@ -23,6 +25,7 @@ class Course:
     settings: Settings
     exercises: dict[str, Exercise]  # in the order of the assignments
     secret: str
+    stamps: dict[Path, object]  # of its files, from before any was read
 
     @property
     def solutions(self) -> Path:
@@ -46,7 +49,7 @@ class Course:
             owner, _, task_id = used.rpartition(".")
             if owner not in ("", exercise.id):
                 found.append((self.exercises[owner], self.exercises[owner].task(task_id)))
-        return [(ex, t) for ex, t in found if not (t.by_hand or t.class_)]
+        return [(ex, t) for ex, t in found if t.kind.is_callable]
 
     def with_used(self, exercises: Iterable[Exercise]) -> list[Exercise]:
         """These exercises and all that they use, directly or not."""
@@ -62,19 +65,33 @@ class Course:
     def forbidden(self, exercise: Exercise, task: Task) -> list[str]:
         return [*self.settings.forbid, *exercise.forbid, *task.forbid]
 
+    def setup(self, exercise: Exercise) -> Setup:
+        earlier = [task.id for used in self.with_used([exercise]) for task in used.tasks]
+        tasks, settings = [task.id for task in exercise.tasks], self.settings
+        return Setup(exercise.id, tasks, settings.libraries, settings.tolerant, earlier)
+
     def fingerprint(self, exercise: Exercise) -> str:
         """Changes when anything of the course's or the grader's could change this one's scores."""
         settings = self.settings.model_dump(include={"libraries", "forbid", "tolerant"})
         digest = hashlib.sha256(json.dumps([__version__, self.secret, settings]).encode())
-        paths = [self.solutions / "conftest.py", *sorted((self.solutions / SHARED).rglob("*"))]
-        for part in self.with_used([exercise]):
-            paths.append(self.root / "exercises" / f"{part.id}.yaml")
-            paths += sorted((self.solutions / part.id).rglob("*"))
-        for path in paths:
-            if path.is_file() and "__pycache__" not in path.parts:
-                digest.update(path.relative_to(self.root).as_posix().encode())
-                digest.update(hashlib.sha256(path.read_bytes()).digest())
+        for path in self.sources(exercise):
+            digest.update(path.relative_to(self.root).as_posix().encode())
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
         return digest.hexdigest()
+
+    def sources(self, exercise: Exercise) -> list[Path]:
+        """The files that grading this exercise reads, other than the settings and the secret."""
+        places = [self.solutions / "conftest.py", self.solutions / SHARED]
+        for part in self.with_used([exercise]):
+            places += [self.root / "exercises" / f"{part.id}.yaml", self.solutions / part.id]
+        starts = tuple(f"{place}{os.sep}" for place in places)
+        return [path for path in self.stamps if f"{path}{os.sep}".startswith(starts)]
+
+    def require_unchanged(self, paths: Iterable[Path]) -> None:
+        """Grades from a mixture of two versions would be filed under one of them, for good."""
+        for path in paths:
+            if _stamp(path) != self.stamps[path]:
+                raise GraderFault(f"{path} was changed during the run. Run it again.")
 
     def public_answers(self, exercises: Iterable[Exercise]) -> list[str]:
         """Those of these exercises whose reference is still the bundled, public one."""
@@ -92,6 +109,10 @@ def load_course(root: Path) -> Course:
     if not is_course(root):
         raise InputError(f"{root} is not a course: it needs the folders exercises/ and solutions/.")
     root = root.resolve()
+    paths = sorted(
+        [*root.glob("exercises/*"), *root.glob("solutions/*"), *root.glob("solutions/*/**/*")]
+    )
+    stamps = {p: _stamp(p) for p in paths if p.is_file() and "__pycache__" not in p.parts}
     files = {path.stem: SpecFile(path) for path in sorted(root.glob("exercises/[!.]*.yaml"))}
     misnamed = [f"{path}: rename it to {path.stem}.yaml" for path in root.glob("exercises/*.yml")]
     settings_file = files.pop("course", None)
@@ -107,7 +128,15 @@ def load_course(root: Path) -> Course:
         raise InputError("\n  ".join([f"The course has {count}:", *faults]))
     assigned = [name for entry in settings.assignments.values() for name in entry.exercises]
     ordered = {name: spec for name in [*assigned, *exercises] if (spec := exercises[name])}
-    return Course(root, settings, ordered, _secret(root / "solutions"))
+    return Course(root, settings, ordered, _secret(root / "solutions"), stamps)
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _secret(solutions: Path) -> str:

@@ -4,18 +4,17 @@ The rules read the raw YAML and pass over whatever is malformed, which validatio
 run lists the faults of both kinds.
 """
 
-import ast
 import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from string import Formatter
 from typing import Any
 
+from grader._checks.kinds import kind_of
+from grader._checks.values.notation import ANY_SIZE, Type, parse_type
 from grader._course.reading import SpecFile, Where
-from grader._kit.shapes import ANY_SIZE, Type, parse_type
 
 # An exercise's id is a module name, for students and inside solutions/.
 RESERVED = {"alternatives", "cases", "check", "conftest", "grader", "mistakes", "numpy", "pytest"}
@@ -32,7 +31,8 @@ def check_exercises(files: Mapping[str, SpecFile], solutions: Path) -> None:
         _check_reference(file, solutions / exercise_id / "reference.py")
         for index, task in _tasks(file):
             _check_shapes(file, ["tasks", index], task)
-            _check_kind(file, ["tasks", index], task)
+            for where, advice in kind_of(task).faults(task):
+                file.fault(["tasks", index, *where], advice)
             _check_unique(file, ["tasks", index, "groups"], task.get("groups"))
     _check_uses(files)
 
@@ -115,26 +115,6 @@ def _check_shapes(file: SpecFile, where: Where, task: dict[str, Any]) -> None:
     defaults = ["default" in _mapping(arg) for arg in _mapping(task.get("args")).values()]
     if defaults != sorted(defaults):
         file.fault([*where, "args"], "put the arguments that have a default last")
-
-
-def _check_kind(file: SpecFile, where: Where, task: dict[str, Any]) -> None:
-    if "by_hand" not in task:
-        if "returns" not in task and "class" not in task:
-            file.fault([*where, "returns"], "this is required. Add it")
-        return
-    if task.get("args") or "class" in task:
-        file.fault([*where, "by_hand"], "a by-hand task has no `args` and no `class`. Remove them")
-    by_hand = _mapping(task["by_hand"])
-    try:
-        fields = {name for _, name, _, _ in Formatter().parse(str(by_hand.get("problem"))) if name}
-        for name in sorted(fields - _mapping(by_hand.get("numbers")).keys()):
-            file.fault([*where, "by_hand", "problem"], f"add {name!r} to `numbers`")
-    except ValueError:
-        file.fault([*where, "by_hand", "problem"], "write a literal brace twice: {{ or }}")
-    try:
-        ast.literal_eval(str(by_hand.get("form")))
-    except (ValueError, SyntaxError, TypeError):
-        file.fault([*where, "by_hand", "form"], "write a Python literal, such as (0.0, 0.0)")
 
 
 def _check_uses(files: Mapping[str, SpecFile]) -> None:

@@ -5,13 +5,16 @@ Rules that span several fields are in `rules.py`, so that every fault can be rep
 
 import ast
 import keyword
+from dataclasses import fields
 from datetime import date, datetime
+from functools import cached_property
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from grader._kit.shapes import parse_type
+from grader._checks.kinds import Kind, kind_of
+from grader._checks.values.notation import parse_type
 
 
 def _identifier(name: str) -> str:
@@ -163,6 +166,15 @@ class Task(_Spec):
     hints: list[str] = []
     class_: Class | None = Field(default=None, alias="class")
     by_hand: ByHand | None = None
+
+    @cached_property
+    def kind(self) -> Kind:
+        kind = kind_of(spec := self.model_dump(by_alias=True, exclude_none=True))
+        return kind(**{field.name: spec[kind.name][field.name] for field in fields(kind)})
+
+    @property
+    def methods(self) -> dict[str, Method]:
+        return self.class_.methods if self.class_ else {}
 
 
 class Exercise(_Spec):

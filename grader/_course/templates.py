@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from grader._course.location import BUNDLED
+from grader._course.spec import Task
 from grader._errors import InputError
 
 
@@ -31,3 +32,8 @@ def render(course_root: Path, template: str, /, **context: Any) -> str:
         raise InputError(f"{error.filename}:{error.lineno}: {error.message}") from None
     except jinja2.TemplateError as error:
         raise InputError(f"The template {template} cannot be rendered: {error}") from None
+
+
+def macros(course_root: Path, task: Task) -> Any:
+    """The text for this kind of task."""
+    return _environment(course_root).get_template(f"kinds/{task.kind.name}.j2").module

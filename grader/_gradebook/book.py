@@ -73,8 +73,7 @@ class Gradebook:
 
     def sources(self, student: str) -> dict[str, tuple[str, str]]:
         """For each exercise with an answer: its file's name, and its text as Python."""
-        from grader._submission.notebooks import Unreadable
-        from grader._submission.sources import read_code
+        from grader._checks.loading.reading import Unreadable, read_code
 
         found = {}
         for exercise, result in self._results(student, "file").items():

@@ -95,7 +95,7 @@ class Writer(Gradebook):
 
     def record(self, student: str, submission: Submission, result: Result) -> None:
         head = result.model_dump_json(exclude={"exercises", "score", "max_score"})
-        digest = submission.digest()
+        digest = submission.digest
         with self._db as db:
             for exercise in result.exercises:
                 db.execute(

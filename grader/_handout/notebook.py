@@ -12,7 +12,7 @@ from typing import Any
 from grader._course.course import Course
 from grader._course.spec import Exercise
 from grader._course.templates import render
-from grader._handout.checks import kit_files, make_sheet
+from grader._handout.checks import engine_files, public_exercise
 from grader._handout.stubs import render_stub
 
 Cell = dict[str, Any]
@@ -90,12 +90,13 @@ def _borrowed(course: Course, exercise: Exercise, solved: bool) -> Iterator[Cell
 
 
 def _setup(course: Course, exercise: Exercise) -> Cell:
-    sheet = make_sheet(course, exercise).dumps()
+    recorded = public_exercise(course, exercise)
     # A name of its own, since one kernel may run several notebooks.
-    package = f"_checks_{hashlib.sha256(sheet.encode()).hexdigest()[:8]}"
+    package = f"_checks_{hashlib.sha256(recorded.encode()).hexdigest()[:8]}"
+    files = {**engine_files(package), f"{package}/local/exercise.json": recorded}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, text in {**kit_files(package), f"{package}/local/sheet.json": sheet}.items():
+        for name, text in files.items():
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED, 9)
     source = render(
         course.root,

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 from xml.etree import ElementTree
@@ -15,7 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader._course.course import Course
 from grader._course.spec import Exercise
-from grader._course.templates import render
+from grader._course.templates import macros, render
 from grader._errors import InputError
 from grader._handout.text import problem
 
@@ -47,6 +48,7 @@ def render_statement(course: Course, exercise: Exercise) -> str:
         exercise=exercise,
         markdown=lambda text: Markup(blocks.render(text)),
         prose=lambda text: Markup(inline.renderInline(text)),
+        kind=partial(macros, course.root),
         problem=problem,
     )
 

@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
+from grader._checks.values.base import map_leaves
 from grader._course.course import Course
 from grader._course.spec import Exercise, Method, Task, Value
-from grader._course.templates import render
+from grader._course.templates import macros, render
 from grader._errors import InputError
 from grader._handout import text
-from grader._judge.modules import Solutions
-from grader._kit.numbers import draw_numbers
+from grader._judge.solutions import Solutions
 
 SOLVED_ID = "example"
 
@@ -48,7 +48,7 @@ class Definition:
 
 
 def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> str:
-    stubs = [_define(task) for task in exercise.tasks]
+    stubs = [_define(course, task) for task in exercise.tasks]
     imports = _annotation_imports(stubs)
     parts: Sequence[Definition | str] = stubs
     if solved:
@@ -69,6 +69,7 @@ def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> 
         borrowed=[(owner, name) for owner, name in used if owner not in ("", exercise.id)],
         parts=parts,
         forbidden=partial(course.forbidden, exercise),
+        kind=partial(macros, course.root),
         describe=text.describe,
         docstring=text.docstring,
         problem=text.problem,
@@ -76,17 +77,17 @@ def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> 
 
 
 def _answer(course: Course, exercise: Exercise, stub: Definition) -> Definition:
-    """A by-hand task with one student's answer written out, as if from paper."""
-    if not (by_hand := stub.task and stub.task.by_hand):
-        return stub
-    solutions = Solutions(course.solutions)
+    """Where each student has inputs of their own: one student's answer, as if from paper."""
+    kind, solutions = exercise.task(stub.name).kind, Solutions(course.solutions)
     try:
-        numbers = draw_numbers(SOLVED_ID, stub.name, by_hand.numbers, by_hand.where)
-        answer = getattr(solutions.load(exercise.id, "reference"), stub.name)(**numbers)
+        if not (own := kind.own_inputs(stub.name, SOLVED_ID)):
+            return stub
+        reference = getattr(solutions.load(exercise.id, "reference"), stub.name)
+        answer = kind.obtain(kind.as_defined(reference, own[0]), own[0])
     except Exception as error:
         raise InputError(f"{stub.name} cannot be solved: {solutions.blame(error)}") from None
-    drawn = ", ".join(f"{name} = {number}" for name, number in numbers.items())
-    literal = pprint.pformat(_literal(answer), width=88, sort_dicts=False)
+    drawn = ", ".join(f"{name} = {number}" for name, number in own[0].items())
+    literal = pprint.pformat(map_leaves(answer, _literal), width=88, sort_dicts=False)
     body = f"# For {drawn}.\nreturn " + literal.replace("\n", "\n" + " " * len("return "))
     return replace(stub, body=textwrap.indent(body, text.INDENT))
 
@@ -100,21 +101,15 @@ class _Set(list[Any]):
 def _literal(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    if isinstance(value, dict):
-        return {_literal(key): _literal(item) for key, item in value.items()}
-    for kind, container in ((tuple, tuple), (list, list), ((set, frozenset), _Set)):
-        if isinstance(value, kind):
-            return container(map(_literal, value))
-    return value
+    return _Set(value) if isinstance(value, set | frozenset) else value
 
 
-def _define(task: Task) -> Definition:
+def _define(course: Course, task: Task) -> Definition:
     returns = {"": task.returns["result"]} if list(task.returns) == ["result"] else task.returns
-    if task.class_:
-        methods = [_method(name, method) for name, method in task.class_.methods.items()]
-        return Definition(task.id, f"class {task.id}:", task, returns, methods)
-    header = text.signature(task.id, task.args, returns.values() or [Value(type="any")], depth=0)
-    return Definition(task.id, header, task, returns)
+    signature = text.signature(task.id, task.args, returns.values() or [Value(type="any")], depth=0)
+    methods = [_method(name, method) for name, method in task.methods.items()]
+    header = macros(course.root, task).header(task, signature)
+    return Definition(task.id, header, task, returns, methods)
 
 
 def _method(name: str, method: Method) -> Definition:
@@ -162,12 +157,12 @@ class _Reference:
                 parts.append(self._solve(wanted.pop(node.name), node, depth))
             else:
                 parts.append(self._source([node], depth))
-        return [*parts, *(stub for stub in wanted.values() if stub.task and stub.task.by_hand)]
+        return [*parts, *(stub for stub in wanted.values() if stub.body)]
 
     def _solve(
         self, stub: Definition, node: ast.FunctionDef | ast.ClassDef, depth: int
     ) -> Definition:
-        if stub.task and stub.task.by_hand:
+        if stub.body:
             return stub
         header = stub.header
         if isinstance(node, ast.ClassDef) or not _same_call(header, node):

@@ -1,25 +1,17 @@
 """A spec's types and prose, as Python annotations and docstrings."""
 
-import re
 import textwrap
 from collections.abc import Collection, Mapping
-from string import Formatter
+from typing import Any
 
-from grader._course.spec import ByHand, Value
-from grader._kit.shapes import ANY_SIZE, parse_type
+from grader._checks.kinds import ByHand
+from grader._checks.values.notation import ANY_SIZE, parse_type
+from grader._course.spec import Value
 
 INDENT = "    "
 WIDTH = 100
 
-_DTYPES = {"float": "np.float64", "int": "np.int64", "bool": "np.bool_"}
-_ANNOTATIONS = {
-    "set": "set[Any]",
-    "dict": "dict[Any, Any]",
-    "list": "list[Any]",
-    "callable": "Callable[..., Any]",
-    "callables": "list[Callable[..., Any]]",
-    "any": "Any",
-}
+_DTYPES = {"float": "np.float64", "int": "np.int64", "bool": "np.bool_", "str": "np.str_"}
 _WORDS = {"callable": "function", "callables": "list of functions", "any": "any value"}
 
 
@@ -30,21 +22,13 @@ def _has_default(value: Value) -> bool:
 def _annotation(value: Value) -> str:
     declared = parse_type(value.type)
     base = declared.base
-    text = f"NDArray[{_DTYPES[base]}]" if declared.shape else _ANNOTATIONS.get(base, base)
+    text = f"NDArray[{_DTYPES[base]}]" if declared.shape else declared.adapter.annotations[base]
     return f"{text} | None" if _has_default(value) and value.default is None else text
 
 
 def _default(value: Value) -> str:
-    default = value.default
-    if value.type == "float" and isinstance(default, str):  # PyYAML reads 1e-6 as a string
-        default = (
-            float(default) if re.fullmatch(r"[-+]?\d+\.?\d*[eE][-+]?\d+", default) else default
-        )
-    return (
-        f'float("{default}")'
-        if isinstance(default, float) and "n" in repr(default)
-        else repr(default)
-    )
+    text = repr(value.default)
+    return f'float("{text}")' if isinstance(value.default, float) and "n" in text else text
 
 
 def signature(name: str, args: Mapping[str, Value], returns: Collection[Value], depth: int) -> str:
@@ -76,9 +60,9 @@ def describe(value: Value) -> str:
     return f"{text}. {' '.join(value.doc.split())}".rstrip()
 
 
-def problem(by_hand: ByHand) -> str:
-    """The problem with each number's name in its place: there is one handout for everyone."""
-    return "".join(text + (name or "") for text, name, _, _ in Formatter().parse(by_hand.problem))
+def problem(spec: Any) -> str:
+    """For a course's own templates, which were written before `kinds/`."""
+    return ByHand(**spec.model_dump()).general_problem
 
 
 def docstring(text: str, depth: int) -> str:

@@ -12,7 +12,7 @@ MANIFEST = ".handout.json"
 
 def write_files(folder: Path, files: Mapping[str, str]) -> list[str]:
     """Refreshes what is still as it was handed out. Returns the changed files, which it keeps."""
-    written = _read_manifest(folder)
+    written = read_manifest(folder)
     wanted = {name: _digest(text.encode()) for name, text in files.items()}
     found = {name: _digest(p.read_bytes()) for name in files if (p := folder / name).exists()}
     changed = [name for name in found if found[name] not in (wanted[name], written.get(name))]
@@ -20,7 +20,11 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[str]:
         advice = "Nothing was written. Move these files away, or choose another --out."
         raise InputError("\n  ".join([f"Other files are in the handout's way. {advice}", *foreign]))
     # The checks hold nobody's work, and work only as a whole.
-    kept = [name for name in changed if not name.startswith("_checks/")]
+    kept = [name for name in changed if not _is_check(name)]
+    for name in written.keys() - files.keys() if any(map(_is_check, files)) else ():
+        if _is_check(name) and ".." not in name:  # of an earlier version
+            (folder / name).unlink(missing_ok=True)
+            del written[name]
     for name, text in files.items():
         if name not in kept:
             written[name] = wanted[name]
@@ -31,11 +35,15 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[str]:
     return kept
 
 
+def _is_check(name: str) -> bool:
+    return name.startswith("_checks/")
+
+
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _read_manifest(folder: Path) -> dict[str, str]:
+def read_manifest(folder: Path) -> dict[str, str]:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         return dict(manifest["files"]) if manifest["format"] == 1 else {}

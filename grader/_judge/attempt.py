@@ -1,127 +1,86 @@
-"""One run of one task: its public cases, and later its hidden groups. It only gathers evidence."""
+"""One run of one task with its secrets: the public cases, then each group's cases and tests."""
 
-from collections.abc import Callable, Sequence
+import io
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from grader._course.spec import Group, Task
-from grader._judge.children import Children
-from grader._judge.guard import guarded
-from grader._judge.key import Drawn, Measure
-from grader._judge.prepared import Prepared
-from grader._kit.calling import Outcome
-from grader._marks import Feedback
-from grader._sandbox.session import Session
-from grader._sandbox.watch import Stopped
-
-if TYPE_CHECKING:
-    from grader._judge.suite import Test
+from grader._checks.attempt import Attempt, Caller
+from grader._checks.calling import Outcome, Stopped
+from grader._checks.measuring import measure
+from grader._course.spec import Group
+from grader._judge.fixtures import ExerciseFixtures, Fixtures
+from grader._judge.suite import Test
+from grader._roles import Feedback
+from grader._sandbox.caller import SandboxCaller
 
 
-@dataclass(frozen=True)
-class Trial:
-    case: Drawn
-    outcome: Outcome
-    measure: Measure
-    group: Group | None  # None for a public case
-
-
-@dataclass(frozen=True)
-class FailedTest:
+class FailedTest(NamedTuple):
     title: str
     detail: str  # for staff
     feedback: str | None  # the author's words for the student
     raised: Outcome | None  # the student's exception, if that is what failed it
 
 
-@dataclass
-class Attempt:
-    prepared: Prepared
-    task: Task
-    trials: list[Trial] = field(default_factory=list)
-    passed: dict[str, bool] = field(default_factory=dict)  # the groups that were begun
+@dataclass(kw_only=True)
+class GradedAttempt(Attempt):
+    exercise: ExerciseFixtures
+    groups: list[Group]
+    student_id: str
+    is_quick: bool  # it ends at the first failure, since it will then be made again
+    passed_groups: dict[str, bool] = field(default_factory=dict)  # those that were begun
     failed_tests: dict[str, FailedTest] = field(default_factory=dict)
-    stopped: Stopped | None = None
-    unfinished: Drawn | None = None  # the public case on which it was stopped
-    cpu_seconds: float = 0.0
-    borrowed: set[str] = field(default_factory=set)  # the references that it called
+    seconds: float = 0.0
 
-    def run_public(self, children: Children) -> None:
-        cases = self.prepared.public(self.task).public
-        self.within_limits(children, lambda session: self._try(session, cases, None))
+    @property
+    def fixtures(self) -> Fixtures:
+        return self.exercise[self.check.id]
 
-    def run_hidden(self, children: Children) -> None:
-        if self.stopped:
-            return
-        tests = self.prepared.tests(self.task)
+    @property
+    def passed(self) -> bool:
+        return super().passed and not self.failed_tests
 
-        def run_groups(session: Session) -> None:
-            for group, cases in self.prepared.plan(self.task).hidden:
-                self.passed[group.id] = False
-                self.passed[group.id] = self._try(session, cases, group) and all(
-                    self._test(session, test) for test in tests if test.group.id == group.id
-                )
+    def run(self, caller: Caller) -> None:
+        assert isinstance(caller, SandboxCaller)
+        passing = self.run_cases(caller, self.check.cases)
+        for group in self.groups:
+            if self.is_quick and not passing:
+                return
+            self.passed_groups[group.id] = False
+            passing = self.run_cases(caller, self.fixtures.cases(group, self.student_id)) and all(
+                self._test(caller, test) for test in self.fixtures.tests if test.group is group
+            )
+            self.passed_groups[group.id] = passing
+        self.seconds = caller.watch.spent()
 
-        self.within_limits(children, run_groups)
-        # A side condition earns nothing alone, so it rides on the first group.
-        if not self.task.in_place and any(t.outcome.changed for t in self.trials if t.group):
-            self.passed[self.task.groups[0].id] = False
-
-    def is_plainly_wrong(self) -> bool:
-        """Whether it has answered every case so far, and some of them wrongly."""
-        answered = not (self.stopped or any(trial.outcome.error for trial in self.trials))
-        return answered and not all(trial.measure.passed for trial in self.trials)
-
-    def within_limits(self, children: Children, work: Callable[[Session], object]) -> None:
-        """If the child is stopped meanwhile, so is this attempt."""
-        try:
-            session = children.session()
-            session.watch.allow(self.task.time_limit, self.cpu_seconds)
-            session.reseed()
-            with guarded(self.task.time_limit):
-                work(session)
-            self.cpu_seconds = session.watch.spent()
-        except Stopped as stopped:
-            self.stopped = stopped
-            children.close()
-
-    def _try(self, session: Session, cases: Sequence[Drawn], group: Group | None) -> bool:
-        key = self.prepared.plan(self.task).key
-        outcomes: list[Outcome] = []
-        try:
-            if cases:
-                wire, usage = [case.wire for case in cases], key.contract.usage
-                outcomes.extend(session.run(self.task.id, usage, wire, at_once=group is None))
-        except Stopped:
-            if group is None:
-                self.unfinished = cases[min(len(outcomes), len(cases) - 1)]
-            raise
-        finally:
-            trials = [
-                Trial(case, outcome, key.measure(case, outcome), group)
-                for case, outcome in zip(cases, outcomes, strict=False)
-            ]
-            self.trials += trials
-        return all(trial.measure.passed for trial in trials)
-
-    def _test(self, session: Session, test: "Test") -> bool:
-        caller = session.caller
+    def _test(self, caller: SandboxCaller, test: Test) -> bool:
+        check, solution = self.check, self.fixtures.solution
 
         def code(*args: Any, **kwargs: Any) -> Any:
-            return caller.call(self.task.id, args, kwargs, keeps_callbacks=bool(self.task.class_))
+            value = caller.call(check.id, args, kwargs, keeps_callbacks=not check.kind.is_callable)
+            if check.uses_optimiser and check.kind.is_callable:
+                # A test expects exact values, so an answer that is as good stands for the best.
+                with suppress(Exception):
+                    given = dict(zip(check.args, args, strict=False)) | kwargs
+                    case = solution.case(
+                        {name: given[name] for name in check.args if name in given}
+                    )
+                    return case.expected if measure(check, case, Outcome(value)).passed else value
+            return value
 
+        caller.forwards_logs = "caplog" in test.item.fixturenames
         try:
-            with caller.test():
-                self.prepared.suite.run(test, self.prepared.plan(self.task).key, code)
+            with caller.handles.expiring(), redirect_stdout(io.StringIO()):
+                self.exercise.suite.run(test, solution.draw, code, caller.scratch.path)
         except (Stopped, KeyboardInterrupt):
             raise
         except BaseException as error:  # a skip too: points need an explicit pass
             self.failed_tests[test.group.id] = FailedTest(
                 test.title,
-                self.prepared.solutions.blame(error),
+                solution.solutions.blame(error),
                 str(error) if isinstance(error, Feedback) else None,
-                caller.last if error is caller.raised else None,
+                caller.raised[1] if caller.raised and caller.raised[0] is error else None,
             )
-        if session.stopped:
-            raise session.stopped
+        if caller.stopped:
+            raise caller.stopped
         return test.group.id not in self.failed_tests

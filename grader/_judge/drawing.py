@@ -1,29 +1,82 @@
-"""The student's answers on a picture's public data. Reports draw them later."""
+"""Draws a task's cases, and draws them again until they tell right answers from wrong ones."""
 
-from contextlib import suppress
+from collections.abc import Sequence
+from itertools import combinations
 
-from grader._course.spec import Task
-from grader._errors import GraderFault
-from grader._judge.attempt import Attempt
-from grader._judge.children import Children
-from grader._judge.prepared import Prepared
-from grader._kit.calling import Outcome
-from grader._kit.cases import pack
-from grader._kit.codec import CodecError
+import numpy as np
 
-_MAX_CHARACTERS = 200_000
+from grader._checks.calling import Outcome
+from grader._checks.check import Case, Check
+from grader._checks.measuring import alike, measure
+from grader._course.spec import Group
+from grader._judge import junk
+from grader._judge.inputs import seeded
+from grader._judge.solution import Solution
+
+Draw = dict[str, list[Case]]  # by group
+
+_HIDDEN_DRAWS = 30
+_PUBLIC_DRAWS = 4
+_CLEAR_DISTANCE = 1e-2  # how far a known mistake should lie from the right answer
+_CLEAR_TOLERANCES = 10
+# What a draw is charged for letting a wrong answer pass, for two mistakes that look alike, and
+# for a mistake that only just fails.
+_PASSES, _ALIKE, _NEAR = 10_000, 100, 1
 
 
-def drawing(prepared: Prepared, task: Task, children: Children) -> str | None:
-    """It has a time limit of its own, and no failure here costs points."""
-    with suppress(GraderFault, CodecError):
-        if picture := prepared.picture(task):
-            usage, outcomes = prepared.plan(task).key.contract.usage, list[Outcome]()
-            attempt = Attempt(prepared, task)
-            attempt.within_limits(
-                children, lambda s: outcomes.extend(s.run(task.id, usage, picture.wire))
-            )
-            if not attempt.stopped and not any(outcome.error for outcome in outcomes):
-                packed = pack([outcome.value for outcome in outcomes])
-                return packed if len(packed) <= _MAX_CHARACTERS else None
-    return None
+def public_cases(solution: Solution) -> list[Case]:
+    """The same under every secret. They come from the groups that have one right answer."""
+    groups = [group for group in solution.task.groups if group.unique and group.cases]
+    counts = [(group, 1 if index else 2) for index, group in enumerate(groups)]
+    drawn = [case for cases in _best(solution, "", counts).values() for case in cases]
+    return drawn + [Case({}, form, is_form=True) for form in solution.check.kind.forms()]
+
+
+def hidden_cases(solution: Solution, secret: str) -> Draw:
+    return _best(solution, secret, [(group, group.cases) for group in solution.task.groups])
+
+
+def _best(solution: Solution, secret: str, counts: Sequence[tuple[Group, int]]) -> Draw:
+    check, small = solution.check, not secret
+    if not check.kind.is_drawn:
+        return {}
+    rngs = [seeded(secret, solution.exercise.id, check.id, group.id) for group, _ in counts]
+    best: tuple[float, Draw] = (np.inf, {})
+    for attempt in range(_PUBLIC_DRAWS if small else _HIDDEN_DRAWS):
+        draw = {
+            g.id: [
+                solution.case(solution.draw(g, rng, small), small, g.unique) for _ in range(count)
+            ]
+            for (g, count), rng in zip(counts, rngs, strict=True)
+        }
+        charge = _blurs(check, [case for cases in draw.values() for case in cases])
+        charge += 0 if small else _PASSES * sum(_junk_passes(check, c) for c in draw.values() if c)
+        best = min(best, (charge, draw), key=lambda pair: pair[0])
+        if best[0] == 0 or (best[0] < _ALIKE and (small or attempt >= 2)):
+            break
+    return best[1]
+
+
+def _blurs(check: Check, cases: list[Case]) -> int:
+    def distance(case: Case, name: str) -> float:
+        changes = case.mistakes[name].changed and not check.in_place
+        return np.inf if changes else measure(check, case, case.mistakes[name]).error
+
+    clear = max(_CLEAR_TOLERANCES, _CLEAR_DISTANCE / (check.tolerance.relative or np.inf))
+    charge = 0
+    for name in check.mistakes:
+        if not any(distance(case, name) >= clear for case in cases):
+            charge += _NEAR if any(distance(case, name) > 1 for case in cases) else _PASSES
+    unique = [case.mistakes for case in cases if case.is_unique]
+    for one, other in combinations(check.mistakes, 2):
+        charge += _ALIKE * all(alike(each[one], each[other], check.tolerance) for each in unique)
+    return charge
+
+
+def _junk_passes(check: Check, cases: list[Case]) -> bool:
+    def passes(answer: junk.Junk) -> bool:
+        outcomes = ((c, Outcome(answer(list(c.args.values()), c.expected))) for c in cases)
+        return all(measure(check, *pair).passed for pair in outcomes)
+
+    constant = len(cases) > 1 and passes(lambda *_: cases[0].expected)
+    return constant or any(map(passes, junk.kinds(len(check.args)).values()))

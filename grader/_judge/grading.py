@@ -1,211 +1,134 @@
-"""Grades one exercise of one submission: which tasks run, in which order, and in which child."""
+"""Grades one exercise of one submission: which tasks run, in which child, and with whose help."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
+from grader._checks.findings import Finding
+from grader._checks.runner import Runner
+from grader._checks.values.codec import CodecError
+from grader._checks.values.formulas import pack
 from grader._course.spec import Exercise, Task
 from grader._errors import GraderFault
-from grader._judge import by_hand
-from grader._judge.attempt import Attempt
-from grader._judge.children import Children
-from grader._judge.drawing import drawing
-from grader._judge.follow_through import bindings
+from grader._judge import results
+from grader._judge.attempt import GradedAttempt
+from grader._judge.fixtures import ExerciseFixtures
 from grader._judge.options import Options
-from grader._judge.prepared import Prepared
-from grader._judge.verdict import definition, verdict
-from grader._kit.forbidden import breach
-from grader._result import Diagnosis, ExerciseResult, StaffDetail, Status, TaskResult
-from grader._sandbox.watch import Stopped
+from grader._judge.scoring import score
+from grader._result import ExerciseResult, TaskResult
 
-OUR_FAULT = "The grader could not grade this task. That is not your fault, and it is not a zero."
+_MAX_PICTURE = 200_000  # characters
+_PICTURED = {"none": (), "failed": ("wrong",), "all": ("wrong", "passed")}
 
 
 @dataclass
 class Grading:
-    prepared: Prepared
-    children: Children
+    fixtures: ExerciseFixtures
+    runner: Runner
     options: Options
-    # Another exercise's result, for the tasks that this one uses. Its flag: grade it if need be.
-    other: Callable[[Exercise, bool], ExerciseResult | None]
-    results: dict[str, TaskResult] = field(default_factory=dict)
-    attempts: dict[str, Attempt] = field(default_factory=dict)  # the evidence for each result
-    _pictures: dict[str, str | None] = field(default_factory=dict)
+    other: Callable[[Exercise], ExerciseResult]  # grades an exercise that this one builds on
+    attempts: dict[str, GradedAttempt] = field(default_factory=dict)  # behind each result
+    _results: dict[str, TaskResult] = field(default_factory=dict)
 
     def run(self) -> ExerciseResult:
-        exercise, found = self.prepared.exercise, self.children.found
+        exercise, runner = self.fixtures.exercise, self.runner
         try:
-            self._grade(exercise.tasks)
-        except GraderFault as fault:
             for task in exercise.tasks:
-                self.results.setdefault(task.id, grader_error(task, str(fault)))
+                try:
+                    self._results[task.id] = self._grade(task)
+                except GraderFault as fault:
+                    runner.restart()
+                    self._results[task.id] = results.grader_error(task, str(fault))
+            runner.restart()  # pictures are shown, so their child must have seen no hidden input
+            tasks = list(map(self._with_picture, self._results.values()))
         finally:
-            self.children.close()
-        loaded = self.children.loaded
+            runner.restart()
         return ExerciseResult(
             id=exercise.id,
             title=exercise.title,
-            file=found.file,
-            student_id=(loaded and loaded.student_id) or None,
-            notes=[*found.notes, *self.children.notes],
-            tasks=[self.results[task.id] for task in exercise.tasks],
+            file=runner.answer.program.filename,
+            student_id=(runner.loaded and runner.loaded.student_id) or None,
+            notes=results.notes(runner.all_notes()),
+            tasks=tasks,
         )
 
-    def _grade(self, tasks: Sequence[Task]) -> None:
-        runnable = []
-        for task in tasks:
-            try:
-                if refusal := self._refusal(task):
-                    self.results[task.id] = refusal
-                    continue
-                self.prepared.public(task)
-                if not self.options.public_only:
-                    self.prepared.tests(task)
-                runnable.append(task)
-            except GraderFault as fault:
-                self.results[task.id] = grader_error(task, str(fault))
-        self._run_together(runnable)
-        for task in runnable:
-            if task.id not in self.results or not self.results[task.id].earned:
-                self._follow_through(task)
-        self._add_pictures(runnable)
+    def _grade(self, task: Task) -> TaskResult:
+        """Tasks share a child while they pass. Feedback comes from a run in a fresh one."""
+        runner, answer = self.runner, self.runner.answer
+        if verdict := runner.screen(self.fixtures.checks[task.id]):
+            return results.task_result(task, verdict)
+        used = self._prerequisites(task)
+        # A task whose prerequisite ran out of time would only wait as long again.
+        nearby = [
+            each
+            for each in used
+            if each[0] is self.fixtures.exercise or each[0].id in answer.modules
+        ]
+        own = None if any(self._status(*e) == "timeout" for e in nearby) else self._attempt(task)
+        if own and (own.passed or (own.stopped and own.stopped.status == "grader_error")):
+            return score(own, answer)
+        failed = [each for each in used if self._status(*each) != "passed"]
+        helped = self._follow_through(task, used if own and own.timed_out else failed, failed)
+        if helped and (helped.earned or helped.score is None):
+            return helped
+        if not own or (own.is_quick and not own.is_final):
+            runner.restart()
+            own = self._attempt(task)
+        result = score(own, answer)
+        return (
+            helped
+            if helped and result.score is not None and (helped.score or 0) >= result.score
+            else result
+        )
 
-    def _refusal(self, task: Task) -> TaskResult | None:
-        """The result of a task that is not run at all."""
-        course, exercise, children = self.prepared.course, self.prepared.exercise, self.children
-        programs = children.found.programs
-        if not children.found.file:
-            return _zero(task, "missing", children.found.problem or "")
-        if task.id in programs[exercise.id].stubs:
-            where = definition(children, task.id)
-            return _zero(task, "missing", "It is still the stub.", location=where)
-        earlier = [each.id for _, each in course.prerequisites(exercise, task)]
-        if found := breach(
-            programs, exercise.id, task.id, course.forbidden(exercise, task), earlier
-        ):
-            diagnosis, where = (
-                Diagnosis(id="forbidden", message=found[2]),
-                children.locate(*found[:2]),
-            )
-            message = "It uses a shortcut that this task forbids."
-            return _zero(task, "wrong", message, diagnosis=diagnosis, location=where)
-        try:
-            children.session()
-        except Stopped as stopped:
-            if stopped.status == "grader_error":
-                return grader_error(task, stopped.message)
-            return _zero(task, stopped.status, stopped.message)
-        assert children.loaded
-        if failure := children.loaded.failures.get(task.id):
-            return _zero(task, "error", failure[2], location=children.locate(*failure[:2]))
-        if task.id not in children.loaded.defined:
-            return _zero(task, "missing", f"{children.found.file} does not define {task.id}.")
-        if task.by_hand and not children.loaded.student_id:
-            return _zero(task, "error", by_hand.NO_ID, location=definition(children, task.id))
-        return None
-
-    def _run_together(self, tasks: Sequence[Task]) -> None:
-        """All public cases come first, so that nothing shown from them can hold a hidden value.
-
-        A task whose prerequisite has timed out is left for follow-through, or it would wait too.
-        """
-        for task in tasks:
-            if not self._awaits_timeout(task):
-                self.attempts[task.id] = self._begin(Attempt(self.prepared, task))
-        for begun in self.attempts.values() if self.options.pictures != "none" else ():
-            if begun.is_plainly_wrong():  # drawing it now saves a child
-                self._pictures[begun.task.id] = drawing(self.prepared, begun.task, self.children)
-        for task in tasks:
-            attempt = self.attempts.get(task.id)
-            if attempt and (attempt.stopped or not self._awaits_timeout(task)):
-                self.results[task.id] = self._finish(attempt)
-
-    def _begin(self, attempt: Attempt) -> Attempt:
-        if attempt.task.by_hand and self.children.loaded:
-            student_id = self.children.loaded.student_id
-            by_hand.run(attempt, self.children, student_id, self.options.public_only)
-        else:
-            attempt.run_public(self.children)
-        return attempt
-
-    def _finish(self, attempt: Attempt) -> TaskResult:
-        if not (attempt.task.by_hand or self.options.public_only):
-            attempt.run_hidden(self.children)
-        return verdict(attempt, self.children, self.options.public_only)
+    def _attempt(self, task: Task) -> GradedAttempt:
+        assert self.runner.loaded
+        attempt = self.attempts[task.id] = GradedAttempt(
+            self.fixtures[task.id].check,
+            exercise=self.fixtures,
+            groups=[] if self.options.public_only else task.groups,
+            student_id=self.runner.loaded.student_id,
+            is_quick=not self.runner.is_fresh,
+        )
+        return self.runner.run(attempt)
 
     def _prerequisites(self, task: Task) -> list[tuple[Exercise, Task]]:
-        if task.by_hand or not self.options.follow_through:
+        """Those that the code names anywhere but at their own `def`."""
+        if not (task.kind.is_drawn and self.options.follow_through):
             return []
-        return self.prepared.course.prerequisites(self.prepared.exercise, task)
+        text = "\n".join(program.text for program in self.runner.answer.programs)
+        found = self.fixtures.course.prerequisites(self.fixtures.exercise, task)
+        return [each for each in found if re.search(rf"{each[1].id}\b(?<!def {each[1].id})", text)]
 
-    def _status(self, exercise: Exercise, task: Task, grade: bool) -> str | None:
-        if exercise.id != self.prepared.exercise.id:
-            result = self.other(exercise, grade)
-            return next(t.status for t in result.tasks if t.id == task.id) if result else None
-        attempt = self.attempts.get(task.id)
-        if task.id in self.results:
-            return self.results[task.id].status
-        return attempt.stopped.status if attempt and attempt.stopped else None
+    def _status(self, exercise: Exercise, task: Task) -> str:
+        if exercise is self.fixtures.exercise:
+            return self._results[task.id].status
+        return next(each.status for each in self.other(exercise).tasks if each.id == task.id)
 
-    def _awaits_timeout(self, task: Task) -> bool:
-        return any(self._status(*each, False) == "timeout" for each in self._prerequisites(task))
+    def _follow_through(
+        self, task: Task, replaced: list[tuple[Exercise, Task]], failed: list[tuple[Exercise, Task]]
+    ) -> TaskResult | None:
+        """Runs the task with the reference in place of these prerequisites."""
+        if not replaced:
+            return None
+        substitutes = {each.id: self.fixtures.substitute(owner, each) for owner, each in replaced}
+        self.runner.restart(substitutes)
+        attempt = self._attempt(task)
+        self.runner.restart()
+        called = sorted(name for name, substitute in substitutes.items() if substitute.was_called)
+        wrong = [each.id for _, each in failed if each.id in called]
+        help_given = Finding("followed" if wrong else "followed.slow", tasks=wrong or called)
+        return score(attempt, self.runner.answer, help_given if called else None)
 
-    def _follow_through(self, task: Task) -> None:
-        """Runs the task again with the reference in place of each prerequisite that failed."""
-        if any(owner.id != self.prepared.exercise.id for owner, _ in self._prerequisites(task)):
-            self.children.close()  # grading another exercise needs the sandbox
-        failed = [
-            each for each in self._prerequisites(task) if self._status(*each, True) != "passed"
-        ]
-        if not failed:
-            return
-        attempt = Attempt(self.prepared, task)
-        self.children.renew(bindings(self.prepared, failed, attempt.borrowed))
-        second = self._finish(self._begin(attempt))
-        if task.id not in self.results:
-            self.results[task.id], self.attempts[task.id] = second, attempt
-            if attempt.borrowed and not second.earned:  # it may do better with its own
-                self.children.renew({})
-                self.attempts[task.id] = self._begin(Attempt(self.prepared, task))
-                self.results[task.id] = self._finish(self.attempts[task.id])
-        first = self.results[task.id]
-        if second.score is None or (attempt.borrowed and second.score >= (first.score or 0)):
-            own = f"your {' and '.join(sorted(attempt.borrowed))}"
-            update: dict[str, Any] = {
-                "message": f"{second.message} It ran with a right version of {own}."
-            }
-            if second.earned:
-                message = f"It is right, given a right version of {own}."
-                update = {"status": "follow_through", "message": message}
-            self.results[task.id] = second.model_copy(update=update) if attempt.borrowed else second
-            self.attempts[task.id] = attempt
-
-    def _add_pictures(self, tasks: Sequence[Task]) -> None:
-        """Those not yet drawn need a fresh child: the last one has seen hidden inputs."""
-        statuses = {"none": (), "failed": ("wrong",), "all": ("wrong", "passed")}
-        self.children.renew({})
-        for task in tasks:
-            result = self.results[task.id]
-            if result.status in statuses[self.options.pictures]:
-                if task.id not in self._pictures:
-                    self._pictures[task.id] = drawing(self.prepared, task, self.children)
-                self.results[task.id] = result.model_copy(
-                    update={"picture": self._pictures[task.id]}
-                )
-
-
-def grader_error(task: Task, cause: str) -> TaskResult:
-    return TaskResult(
-        id=task.id,
-        status="grader_error",
-        score=None,
-        max_score=task.points,
-        message=OUR_FAULT,
-        staff=StaffDetail(message=cause),
-    )
-
-
-def _zero(task: Task, status: Status, message: str, **more: Any) -> TaskResult:
-    return TaskResult(
-        id=task.id, status=status, score=0, max_score=task.points, message=message, **more
-    )
+    def _with_picture(self, result: TaskResult) -> TaskResult:
+        """Reports draw it later. No failure here costs points."""
+        with suppress(GraderFault, CodecError):
+            is_wanted = result.status in _PICTURED[self.options.pictures] and result.groups
+            if is_wanted and (picture := (fixtures := self.fixtures[result.id]).picture):
+                answers = self.runner.outcomes(fixtures.check, picture.cases)
+                if answers is not None and len(packed := pack(answers)) <= _MAX_PICTURE:
+                    return result.model_copy(
+                        update={"picture": packed, "right_picture": picture.packed}
+                    )
+        return result

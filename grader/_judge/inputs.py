@@ -1,6 +1,5 @@
 """Draws a task's arguments: from the author's generator, or else from the spec's shapes."""
 
-import hashlib
 import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,16 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from grader._checks.values.notation import ANY_SIZE, Type, evaluate, parse_type
 from grader._course.spec import Group, Task, Value
-from grader._kit.shapes import ANY_SIZE, NUMERIC, Type, evaluate, parse_type
-
-MAX_CONDITION = 100
-_ATTEMPTS = 100
-_DTYPES = {"float": float, "int": int, "bool": bool}
+from grader._judge.solutions import number_for
 
 
 def seeded(*labels: str) -> Generator:
-    return np.random.default_rng(int(hashlib.sha256(ascii(labels).encode()).hexdigest(), 16))
+    return np.random.default_rng(number_for(*labels))
 
 
 def draw(
@@ -41,10 +37,7 @@ def draw(
 
 def _as_declared(value: Any, spec: Value) -> Any:
     declared = parse_type(spec.type)
-    if declared.base not in NUMERIC or value is None:
-        return value
-    array: Any = np.array(value, _DTYPES[declared.base], order="C")
-    return array if declared.shape else array.item()
+    return value if value is None else declared.adapter.declared(value, *declared)
 
 
 def _from_shapes(
@@ -56,7 +49,7 @@ def _from_shapes(
         for size in [name] if declared == Type("int") else sorted(declared.size_names()):
             choices[size] = _size_choices(size, task.args.get(size), ranges, small)
     # Sizes that differ expose swapped axes.
-    for _ in range(_ATTEMPTS):
+    for _ in range(100):
         sizes = {name: options[rng.integers(len(options))] for name, options in choices.items()}
         if len(set(sizes.values())) == len(sizes):
             break
@@ -87,23 +80,6 @@ def _value(name: str, spec: Value, sizes: Mapping[str, int], rng: Generator, sma
         return np.array(spec.choices)[picks] if shape else spec.choices[int(picks)]
     if "default" in spec.model_fields_set and not spec.range:
         return spec.default
-    if declared.base == "bool":
-        return rng.random(shape) < 0.5
-    if declared.base == "int":
-        low, high = spec.range or (0, 9)
-        return rng.integers(int(low), int(high), shape, endpoint=True)
-    if declared.base != "float":
+    if (value := declared.adapter.draw(declared.base, shape, spec.range, rng, small)) is None:
         raise ValueError(f"{name} cannot be drawn from its type. Give it `choices`, or use @inputs")
-    for _ in range(_ATTEMPTS):
-        value = rng.uniform(*spec.range, shape) if spec.range else rng.standard_normal(shape)
-        if small:  # students read these
-            width = spec.range[1] - spec.range[0] if spec.range else 1
-            value = value.round(1 - min(0, int(np.floor(np.log10(width or 1)))))
-            value = np.clip(value, *spec.range) if spec.range else value
-        if value.all() and (value.ndim != 2 or not value.size or _is_well_conditioned(value)):
-            break
     return value
-
-
-def _is_well_conditioned(matrix: Any) -> bool:
-    return bool(np.linalg.cond(matrix) <= MAX_CONDITION)

@@ -1,39 +1,42 @@
-"""Grades submissions, one after another, in this process's main thread."""
+"""Grades submissions, one after another. A judge takes over its process: signals, limits, seeds."""
 
 import os
+import re
 import time
 import traceback
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
+from grader._checks.findings import Finding
+from grader._checks.forbidden import PUBLIC_MODULE
+from grader._checks.loading.answer import Answer
+from grader._checks.loading.statements import imported
+from grader._checks.runner import MAX_NOTES, Runner
+from grader._checks.verdict import Verdict
 from grader._course.course import Course
-from grader._course.location import BUNDLED
 from grader._course.spec import Exercise
-from grader._errors import InputError
-from grader._judge.children import Children
-from grader._judge.grading import Grading, grader_error
-from grader._judge.modules import Solutions
+from grader._errors import GraderFault, InputError
+from grader._judge import results
+from grader._judge.attempt import GradedAttempt
+from grader._judge.fixtures import ExerciseFixtures
+from grader._judge.grading import Grading
 from grader._judge.options import Options
-from grader._judge.prepared import Prepared
-from grader._result import ExerciseResult, Isolation, Note, Result
+from grader._result import ExerciseResult, Isolation, Result
+from grader._sandbox.caller import SandboxCaller
 from grader._sandbox.sandbox import Sandbox
-from grader._sandbox.watch import out_of_time
+from grader._submission.code_files import CodeFiles
 from grader._submission.files import Submission
-from grader._submission.finding import find
-
-if TYPE_CHECKING:
-    from grader._judge.attempt import Attempt
+from grader._submission.finding import find, lay_out
 
 
 class Judge:
     def __init__(self, course: Course, options: Options, sandbox: Sandbox) -> None:
-        self._options = options
-        self._solutions = Solutions(course.solutions)
-        self._use(course)
-        self.sandbox = sandbox
-        self.attempts: dict[str, dict[str, Attempt]] = {}  # behind the last result, for `verify`
+        self.course, self._options, self.sandbox = course, options, sandbox
+        self.attempts: dict[str, GradedAttempt] = {}  # on the last exercise, for `verify`
+        self.reseed(course.secret)
 
     def __enter__(self) -> "Judge":
         return self
@@ -41,15 +44,12 @@ class Judge:
     def __exit__(self, *_: Any) -> None:
         self.sandbox.close()
 
-    def _use(self, course: Course) -> None:
-        self.course = course
-        self.prepared = {
-            name: Prepared(course, exercise, self._solutions)
-            for name, exercise in course.exercises.items()
-        }
-
     def reseed(self, secret: str) -> None:
-        self._use(replace(self.course, secret=secret))
+        course = self.course = replace(self.course, secret=secret)
+        public_only = self._options.public_only
+        self.fixtures = cache(
+            lambda name: ExerciseFixtures(course, course.exercises[name], public_only)
+        )
 
     @property
     def isolation(self) -> Isolation:
@@ -66,46 +66,68 @@ class Judge:
 
     def grade(self, submission: Submission, exercise_ids: Sequence[str], student: str) -> Result:
         isolation, budget = self.isolation, self._options.budget
-        deadline = None if budget is None else time.monotonic() + budget
-        done: dict[str, ExerciseResult] = {}
-        self.attempts = {}
-
-        def result(exercise: Exercise, grade: bool) -> ExerciseResult | None:
-            if grade and exercise.id not in done:
-                done[exercise.id] = graded(exercise)
-            return done.get(exercise.id)
-
-        def graded(exercise: Exercise) -> ExerciseResult:
-            try:
-                found = find(submission, exercise, self.course)
-                if found.file and deadline and time.monotonic() > deadline:
-                    return _ungraded(exercise, out_of_time().message)
-                children = Children(self.sandbox, self.course.settings, exercise, found, deadline)
-                grading = Grading(self.prepared[exercise.id], children, self._options, result)
-                self.attempts[exercise.id] = grading.attempts
-                return grading.run()
-            except Exception:  # our own fault must neither stop a class nor become a zero
-                if os.environ.get("GRADER_DEBUG"):
-                    raise
-                return _ungraded(exercise, traceback.format_exc(limit=-3))
-
+        self._submission, self._done = submission, dict[str, ExerciseResult]()
+        self._deadline = None if budget is None else time.monotonic() + budget
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # a student's infinities make NumPy talkative
-            for name in exercise_ids:
-                result(self.course.exercises[name], True)
-        return Result(
-            student=student,
-            course="bundled" if self.course.root == BUNDLED else str(self.course.root),
-            isolation=isolation,
-            public_only=self._options.public_only,
-            notes=[
-                Note(message=f"{name} was not read: {why}.")
-                for name, why in list(submission.refused.items())[:50]
-            ],
-            exercises=[done[name] for name in exercise_ids],
-        )
+            exercises = [self._result(self.course.exercises[name]) for name in exercise_ids]
+        refused = list(submission.refused.values())[:MAX_NOTES]
+        return results.result_of(self.course, self._options, student, isolation, exercises, refused)
+
+    def _result(self, exercise: Exercise) -> ExerciseResult:
+        if exercise.id not in self._done:
+            result = self._try(exercise, is_last_try=False)
+            if result.score is None and not self._is_late():  # the machine's fault may have passed
+                result = self._try(exercise, is_last_try=True)
+            self._done[exercise.id] = result
+        return self._done[exercise.id]
+
+    def _is_late(self) -> bool:
+        return self._deadline is not None and time.monotonic() > self._deadline
+
+    def _try(self, exercise: Exercise, is_last_try: bool) -> ExerciseResult:
+        try:
+            result = self._grade(exercise, is_last_try)
+            self.course.require_unchanged(self.fixtures(exercise.id).sources)
+            return result
+        except GraderFault as fault:
+            return results.ungraded(exercise, str(fault))
+        except Exception:  # our own fault must neither stop a class nor become a zero
+            if os.environ.get("GRADER_DEBUG"):
+                raise
+            return results.ungraded(exercise, traceback.format_exc(limit=-3))
+
+    def _grade(self, exercise: Exercise, is_last_try: bool) -> ExerciseResult:
+        files = CodeFiles(self._submission, self.course)
+        if isinstance(answer := find(files, exercise), Finding):
+            tasks = [results.task_result(t, Verdict("missing", answer)) for t in exercise.tasks]
+            return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
+        if self._is_late():
+            raise GraderFault(Finding("out_of_time"))
+        setup = exercise.memory_limit, _libraries(answer), lay_out(files, answer), self._deadline
+
+        def start() -> SandboxCaller:
+            return self.sandbox.start(*setup, is_last_try)
+
+        def other(used: Exercise) -> ExerciseResult:
+            if used.id not in self._done:
+                runner.restart()  # the sandbox holds one child at a time
+            return self._result(used)
+
+        runner = Runner(answer, start)
+        grading = Grading(self.fixtures(exercise.id), runner, self._options, other)
+        result, self.attempts = grading.run(), grading.attempts
+        if runner.loaded and not all(task.earned for task in result.tasks):
+            self.sandbox.require_room()
+        return result
 
 
-def _ungraded(exercise: Exercise, cause: str) -> ExerciseResult:
-    tasks = [grader_error(task, cause) for task in exercise.tasks]
-    return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
+def _libraries(answer: Answer) -> tuple[str, ...]:
+    """The parts of the course's libraries that this code seems to use, for a zygote to import."""
+    found = set()
+    for library in set(answer.setup.libraries) - {"numpy"}:
+        for program in (each for each in answer.programs if library in each.text):
+            if library in (names := imported(program.tree.body)):
+                names += re.findall(rf"\b{library}\.\w+", program.text)
+                found |= {n for n in names if n.partition(".")[0] == library and n.count(".") < 2}
+    return tuple(filter(PUBLIC_MODULE.fullmatch, sorted(found)[:20]))

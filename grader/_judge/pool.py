@@ -13,18 +13,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from grader._course.course import Course
 from grader._course.location import PACKAGE
-from grader._errors import GraderException, GraderFault
+from grader._errors import GraderException
 from grader._judge.options import Options
+from grader._judge.results import result_of, ungraded
+from grader._judge.starting import start_judge
+from grader._result import Isolation, Result
 from grader._submission.files import Submission
-
-if TYPE_CHECKING:
-    from grader._course.course import Course
-    from grader._result import Result
 
 # The working folder, which may be a student's, is never on a worker's path.
 _BOOT = "import sys; sys.path[:] = {path!r}; from grader._judge.pool import serve; serve()"
@@ -40,9 +39,10 @@ class Job:
 class Worker:
     """One judge. It ends with the process that started it."""
 
-    def __init__(self, course_root: Path, options: Options) -> None:
-        self._setup = course_root, options
+    def __init__(self, course: Course, options: Options) -> None:
+        self._setup = course, options
         self._lock = threading.Lock()
+        self._isolation: Isolation = "process" if options.unconfined else "sandbox"
         self._start()
 
     def _start(self) -> None:
@@ -55,14 +55,15 @@ class Worker:
             env={**os.environ, **threads},
             start_new_session=True,
         )
-        self._send(self._setup)
+        with suppress(OSError):  # `grade` will find that it has ended
+            self._send(self._setup)
 
     def _send(self, message: Any) -> None:
         assert self._process.stdin
         pickle.dump(message, self._process.stdin)
         self._process.stdin.flush()
 
-    def grade(self, job: Job) -> "Result":
+    def grade(self, job: Job) -> Result:
         with self._lock:
             for _ in range(2):  # the system may have ended a judge that did nothing wrong
                 assert self._process.stdout
@@ -77,8 +78,12 @@ class Worker:
                     continue
                 if isinstance(reply, GraderException):
                     raise reply
+                self._isolation = reply.isolation
                 return reply
-        raise GraderFault(f"The judge stopped twice while it graded {job.student}.")
+        course, options = self._setup
+        cause = "The judge's process ended twice while it graded this submission."
+        exercises = [ungraded(course.exercises[name], cause) for name in job.exercise_ids]
+        return result_of(course, options, job.student, self._isolation, exercises)
 
     def close(self) -> None:
         if self._lock.locked():  # an idle judge leaves by itself, once it has tidied up
@@ -89,14 +94,23 @@ class Worker:
         self._process.wait()
 
 
+def grade_one(course: Course, job: Job, options: Options) -> Result:
+    """A judge needs signals, which only the main thread gets. Any other is given a process."""
+    if threading.current_thread() is not threading.main_thread():
+        [(_, result)] = grade_all(course, [job], options, 1)
+        return result
+    with start_judge(course, options) as judge:
+        return judge.grade(job.submission, job.exercise_ids, job.student)
+
+
 def grade_all(
-    course: "Course", jobs: Iterable[Job], options: Options, processes: int
-) -> "Iterator[tuple[Job, Result]]":
+    course: Course, jobs: Iterable[Job], options: Options, processes: int
+) -> Iterator[tuple[Job, Result]]:
     """Takes jobs only as they are needed, and yields results as they come."""
     workers: list[Worker] = []
     idle: SimpleQueue[Worker] = SimpleQueue()
 
-    def grade(job: Job) -> "tuple[Job, Result]":
+    def grade(job: Job) -> tuple[Job, Result]:
         worker = idle.get()
         try:
             return job, worker.grade(job)
@@ -108,7 +122,7 @@ def grade_all(
     try:
         for job in jobs:
             if len(workers) < processes:
-                workers.append(Worker(course.root, options))
+                workers.append(Worker(course, options))
                 idle.put(workers[-1])
             pending.add(threads.submit(grade, job))
             if len(pending) >= 2 * processes:  # one in hand for each, so that none waits for us
@@ -136,13 +150,10 @@ def serve() -> None:
         outgoing.flush()
 
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt, pickle.UnpicklingError):
-        from grader._course.course import load_course
-        from grader._judge.starting import start_judge
-
-        root, options = pickle.load(incoming)
+        course, options = pickle.load(incoming)
         job = pickle.load(incoming)
         try:
-            with start_judge(load_course(root), options) as judge:
+            with start_judge(course, options) as judge:
                 while True:
                     reply(judge.grade(job.submission, job.exercise_ids, job.student))
                     job = pickle.load(incoming)

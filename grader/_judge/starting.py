@@ -1,6 +1,5 @@
-"""Starts a judge. Its sandbox goes first, to get ready while the rest is imported."""
+"""Starts a judge. Its sandbox goes first, to get ready while pytest and the rest are imported."""
 
-import importlib
 from typing import TYPE_CHECKING
 
 from grader._course.course import Course
@@ -21,5 +20,4 @@ def start_judge(course: Course, options: Options) -> "Judge":
 
     from grader._judge.judge import Judge
 
-    importlib.import_module("grader._judge.suite")  # pytest, before we wait for the probe
     return Judge(course, options, sandbox)

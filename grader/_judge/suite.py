@@ -7,27 +7,29 @@ import copy
 import inspect
 import itertools
 import os
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pytest
 from _pytest.config import _prepareconfig
+from _pytest.runner import runtestprotocol
 
+from grader._checks.values.base import plain
 from grader._course.spec import Exercise, Group, Task
 from grader._judge.inputs import seeded
-from grader._judge.key import Key
-from grader._judge.modules import Solutions
-from grader._kit.calling import plain
+from grader._judge.solutions import Solutions
 
 _FIXTURES = {"student", "reference", "cases", "rng", "draw"}
 _UNUSED_PLUGINS = """
-    cacheprovider doctest faulthandler freeze_support junitxml legacypath logging
-    pastebin setuponly setupplan stepwise subtests terminalprogress threadexception unittest
-    unraisableexception warnings terminal
+    cacheprovider doctest faulthandler freeze_support junitxml pastebin setuponly setupplan
+    stepwise subtests terminalprogress threadexception unittest unraisableexception terminal
 """
+Draw = Callable[[Group, np.random.Generator], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -45,35 +47,36 @@ class Suite:
     def __init__(self, solutions: Solutions, exercise: Exercise, secret: str) -> None:
         self._solutions, self._exercise, self._secret = solutions, exercise, secret
         self._failures: list[BaseException] = []
-        self._modules: list[ModuleType] = []
         self._draws: dict[tuple[str, int], dict[str, Any]] = {}
-        self._running: tuple[Test, Key, Any]
+        self._running: tuple[Test, Draw, Any, Path | None]
         paths = sorted((solutions.root / exercise.id).glob("test_*.py"))
         self.tests = [self._assign(item) for item in self._collect(paths)] if paths else []
-        self._globals = [(vars(module), dict(vars(module))) for module in self._modules]
 
-    def run(self, test: Test, key: Key, code: Any) -> None:
-        """Raises whatever the test raises. `code` stands for the task."""
-        self._running = test, key, code
-        self._restore_globals()
-        item, hook = test.item, test.item.config.hook
+    def run(self, test: Test, draw: Draw, code: Any, folder: Path | None = None) -> None:
+        """Raises whatever the test raises. `code` stands for the task, and can use `folder`."""
+        self._running, item = (test, draw, code, folder), test.item
+        self._solutions.reset(self._secret, item.name)
+        if not item.cls:  # the module may have been run afresh
+            item.obj = getattr(item.module, item.originalname)
         if test.is_simple:  # pytest's fixture machinery would cost more than the test
             item.obj(**{name: self._given(name) for name in item.fixturenames})
             return
-        item._initrequest()
-        try:
-            hook.pytest_runtest_setup(item=item)
-            item.runtest()
-        finally:
-            hook.pytest_runtest_teardown(item=item, nextitem=None)
+        parameters = getattr(getattr(item, "callspec", None), "params", {})
+        before = dict(parameters)
+        mutable = (np.ndarray, np.random.Generator, list, dict, tuple)
+        parameters |= copy.deepcopy({n: v for n, v in before.items() if isinstance(v, mutable)})
+        self._failures = []
+        runtestprotocol(item, log=False)
+        parameters |= before
+        if self._failures:
+            raise self._failures[0]
 
-    def _restore_globals(self) -> None:
-        """Nothing that a test keeps from one student may reach the next."""
-        for names, original in self._globals:
-            names.update(original)
-            for name, value in original.items():
-                if type(value) in (list, dict, set) and not name.startswith("__"):
-                    names[name] = copy.copy(value)
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> pytest.TestReport:
+        """Without the rendering of a traceback, which would cost more than the test."""
+        self._failures += [call.excinfo.value] if call.excinfo else []
+        outcome: Any = "failed" if call.excinfo else "passed"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
 
     def _collect(self, paths: list[Path]) -> Iterator[pytest.Function]:
         for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
@@ -81,7 +84,7 @@ class Suite:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         folder = paths[0].parent
         for path in paths:  # here, so that an error in one passes through as it is
-            self._modules.append(self._solutions.load(folder.name, path.stem))
+            self._solutions.load(folder.name, path.stem)
         options = ["-c", os.devnull, "--rootdir", str(folder), "--confcutdir", str(folder)]
         options += ["--noconftest", "--assert=plain", "--capture=no"]
         options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
@@ -135,7 +138,7 @@ class Suite:
         )
 
     def _given(self, fixture: str) -> Any:
-        test, _, code = self._running
+        test, _, code, _ = self._running
         if fixture == "student":
             return SimpleNamespace(**{test.task.id: code})
         if fixture == "rng":
@@ -146,10 +149,11 @@ class Suite:
         return self._solutions.load(self._exercise.id, fixture)
 
     def _drawn(self, index: int) -> dict[str, Any]:
-        test, key, _ = self._running
-        if (place := (test.item.nodeid, index)) not in self._draws:
+        test, draw, _, _ = self._running
+        place = (test.item.nodeid, index)
+        if place not in self._draws:
             rng = seeded(self._secret, self._exercise.id, test.item.name, str(index))
-            self._draws[place] = key.draw(test.group, rng)
+            self._draws[place] = draw(test.group, rng)
         return self._draws[place]
 
     @pytest.fixture
@@ -171,3 +175,14 @@ class Suite:
     @pytest.fixture
     def draw(self) -> Any:
         return self._given("draw")
+
+    @pytest.fixture
+    def tmp_path(self) -> Iterator[Path]:
+        """Within reach of the student's code. The sandbox clears its own folder."""
+        if not (folder := self._running[3]):
+            with tempfile.TemporaryDirectory() as name:
+                yield Path(name)
+            return
+        path = Path(tempfile.mkdtemp(dir=folder))
+        path.chmod(0o777)  # the student's code may run as another user
+        yield path

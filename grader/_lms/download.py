@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from grader._checks.findings import Finding
 from grader._errors import InputError
 from grader._lms import archive, layouts
 from grader._lms.detection import Layout, detect
@@ -76,7 +77,7 @@ def open_download(
 
 
 def _escapes(member: Member) -> bool:
-    return member.refusal is not None and "leaves the archive" in member.refusal
+    return member.refusal == "refusal.escapes"
 
 
 def _assign(members: list[Member], layout: Layout, strict: bool) -> Download:
@@ -91,7 +92,8 @@ def _assign(members: list[Member], layout: Layout, strict: bool) -> Download:
         elif inside and (claim := layout.parse(path)):
             claims[claim.student].append((claim, member))
         else:
-            reason = member.refusal or f"its name shows no student (layout: {layout.name})"
+            refusal = member.refusal and str(Finding(member.refusal, file="it"))
+            reason = refusal or f"its name shows no student (layout: {layout.name})"
             download.unassigned.append((member.name, reason))
     if metadata:
         claims = _by_submitter(claims, metadata)

@@ -11,14 +11,15 @@ import runpy
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from grader._course.course import Course
-from grader._kit.cases import pack, unpack
+from grader._checks.values.base import conform
+from grader._checks.values.formulas import pack, unpack
+from grader._course.course import Course, load_course
 from grader._result import TaskResult
 
 CACHED_DRAWINGS = 256  # for each task
@@ -42,7 +43,7 @@ class _Easel:
         self.plot, self.caption, self.data, self.expected = plot, caption, data, expected
         self.size_limit = 10 * len(pack(expected)) + 10_000
         self.drawn = lru_cache(CACHED_DRAWINGS)(self._try_drawing)
-        self.right_key = pack(_conform(expected, expected))
+        self.right_key = pack(conform(expected, expected, _numbers))
         self.limits: list[tuple[float, float]] = []  # of the right picture, drawn first
         self.right = self._draw(expected)
 
@@ -51,7 +52,7 @@ class _Easel:
         # The first line lists formulas, which unpacking would evaluate. An answer has none.
         if isinstance(packed, str) and packed.startswith("[]\n") and len(packed) <= self.size_limit:
             try:
-                key = pack(_conform(unpack(packed), self.expected))
+                key = pack(conform(unpack(packed), self.expected, _numbers))
             except Exception:  # the submission chose this value, so it can fail in any way
                 pass
             else:
@@ -85,50 +86,41 @@ class _Easel:
         return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 
-_easels: dict[tuple[Path, str], dict[str, _Easel]] = {}
-
-
 def draw(course: Course, exercise_id: str, task: TaskResult) -> Pictures | None:
     """None where there is nothing to show. A picture is never worth failing the page for."""
     if task.picture is None:
         return None
-    key = (course.root, exercise_id)
-    if key not in _easels:
-        _easels[key] = _set_up(course, exercise_id)
-    easel = _easels[key].get(task.id)
+    easel = _easel(course.root, exercise_id, task.id, task.right_picture)
     return easel.pictures(task.picture) if easel else None
 
 
-def _set_up(course: Course, exercise_id: str) -> dict[str, _Easel]:
-    from grader._judge.public import pictures
-
-    path = course.root / "exercises" / "plots" / f"{exercise_id}.py"
-    easels = {}
+@cache
+def _easel(root: Path, exercise_id: str, task_id: str, right: str | None) -> _Easel | None:
+    path = root / "exercises" / "plots" / f"{exercise_id}.py"
     try:
-        plots = runpy.run_path(str(path))
-        for name, found in pictures(course, course.exercises[exercise_id]).items():
-            easels[name] = _Easel(plots[name], found.caption, found.data, found.expected)
+        plot = runpy.run_path(str(path))[task_id]
+        return _Easel(plot, *unpack(right or _right_picture(root, exercise_id, task_id)))
     except Exception as error:
         _log.warning("Pictures are left out, because %s failed: %r", path, error)
-    return easels
+        return None
 
 
-def _conform(answer: Any, model: Any) -> Any:
-    """The answer in the right one's types, without rounding noise. Raises if it is unlike it."""
-    if isinstance(model, np.ndarray | np.generic | int | float):
-        numbers = _numbers(answer, np.asarray(model))
-        return numbers if isinstance(model, np.ndarray) else numbers.item()
-    if isinstance(model, dict) and model:
-        usual = next(iter(model.values()))
-        return {key: _conform(value, model.get(key, usual)) for key, value in answer.items()}
-    if isinstance(model, list | tuple) and model:
-        same_length = isinstance(model, tuple) or len(answer) == len(model)
-        models = model if same_length else [model[0]] * len(answer)
-        return type(model)(_conform(*pair) for pair in zip(answer, models, strict=True))
-    return answer if model is None else type(model)(answer)
+def _right_picture(root: Path, exercise_id: str, task_id: str) -> Any:
+    """For a result of version 0.1, which holds only the student's side."""
+    from grader._judge.fixtures import ExerciseFixtures
+
+    course = load_course(root)
+    picture = ExerciseFixtures(course, course.exercises[exercise_id], True)[task_id].picture
+    return picture and picture.packed
 
 
-def _numbers(answer: Any, model: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+def _numbers(answer: Any, right: Any) -> Any:
+    """In the right answer's type, without rounding noise. Raises if it is unlike that."""
+    numbers = _as_model(answer, np.asarray(right))
+    return numbers if isinstance(right, np.ndarray) else numbers.item()
+
+
+def _as_model(answer: Any, model: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     values = np.asarray(list(answer) if isinstance(answer, set) else answer)
     if values.dtype.kind not in "biuf":
         raise ValueError("not real numbers")

@@ -85,8 +85,8 @@ def restrict_calls() -> Any:
 
 
 def spare_user() -> int:
-    """An id that no account has. It differs between zygotes, which keeps their children apart."""
-    user = 50_000 + os.getpid() % 10_000
+    """An id that no account has. It differs between judges, which keeps their children apart."""
+    user = 50_000 + os.getppid() % 10_000
     with suppress(KeyError):
         while pwd.getpwuid(user):
             user += 1
@@ -128,10 +128,6 @@ def confine_child(address_space: int, user: int | None, calls: Any) -> None:
         os.setgid(user)
         os.setuid(user)
     _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    die_with_parent()  # after the change of user, which would undo it
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # a change of user would undo it
     if calls:
         calls.load()
-
-
-def die_with_parent() -> None:
-    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)

@@ -2,6 +2,7 @@
 
 import json
 import select
+import signal
 import socket
 import subprocess
 import time
@@ -11,9 +12,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from grader._checks.calling import Stopped
+from grader._checks.findings import Finding
 from grader._errors import GraderFault
 from grader._sandbox.cores import SharedCore
-from grader._sandbox.launch import start_python
+from grader._sandbox.launch import environment, python_command
+from grader._sandbox.limits import MAX_THREADS
 
 _CHUNK = 1 << 16
 
@@ -25,8 +29,15 @@ class Zygote:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._ending, self._status = False, 0
         with theirs:
-            streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-            self._process = start_python("zygote", path, scratch, setup, **streams)
+            self._process = subprocess.Popen(
+                [*python_command("zygote", path), json.dumps(setup)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd=scratch,
+                env=environment(scratch),
+                start_new_session=True,  # Ctrl-C is for the judge, which then ends its children
+            )
 
     @cached_property
     def guards(self) -> dict[str, Any]:
@@ -42,12 +53,12 @@ class Zygote:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def start(self, modules: Sequence[str], memory: int) -> "Forked":
+    def start(self, memory: int) -> "Forked":
         ours, theirs = socket.socketpair()
         core = SharedCore(self._process.pid)
         try:
             with theirs:
-                self._tell(json.dumps([modules, memory]), [theirs.fileno()])
+                self._tell(str(memory), [theirs.fileno()])
             self.settle()
             return Forked(self, self._hear(), ours, core)
         except BaseException:
@@ -111,10 +122,14 @@ class Forked:
         if not self._readable.poll(timeout * 1000):
             self._core.release(self._pid)  # long work belongs on whichever core is free
             return None
-        try:
-            return self._line.recv(_CHUNK)
-        except ConnectionError:
+        with suppress(ConnectionError):
+            if chunk := self._line.recv(_CHUNK):
+                return chunk
+        # A child that has only closed the line must not look as if it was killed from outside.
+        if self._state() == (b"Z", 1):
             return b""
+        time.sleep(timeout)
+        return None
 
     def cpu_seconds(self) -> float:
         try:
@@ -122,12 +137,18 @@ class Forked:
         except OSError:
             return 0.0  # it has just ended
 
-    def state(self) -> tuple[bool, int, bool]:
+    def is_asleep(self) -> bool:
+        state, threads = self._state()
+        if threads > MAX_THREADS:
+            raise Stopped("error", Finding("threads", limit=MAX_THREADS))
+        return state not in b"RDT"
+
+    def _state(self) -> tuple[bytes, int]:
         try:
             fields = Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()
         except OSError:
-            return False, 1, False
-        return fields[0] not in b"RD", int(fields[17]), False  # the kernel caps its memory
+            return b"Z", 1
+        return fields[0], int(fields[17])
 
     def end(self) -> None:
         self._core.release(self._pid)
@@ -135,4 +156,7 @@ class Forked:
         self._line.close()
 
     def status(self) -> int:
-        return self._zygote.settle()
+        try:
+            return self._zygote.settle()
+        except GraderFault:  # the child died with its zygote
+            return -signal.SIGKILL

@@ -1,26 +1,26 @@
 """Starts children, one at a time, as well confined as this machine allows."""
 
 import importlib.util
-import os
-import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from grader._checks.calling import Stopped
+from grader._checks.process.watch import Process
 from grader._errors import GraderFault
 from grader._sandbox import paths
+from grader._sandbox.caller import SandboxCaller
+from grader._sandbox.limits import MAX_SCRATCH_BYTES
 from grader._sandbox.scratch import Scratch
 
-if TYPE_CHECKING:
+if sys.platform == "linux":
     from grader._sandbox.forked import Zygote
-    from grader._sandbox.launch import Process
-    from grader._sandbox.session import Session
 
 PROTECTIONS = ("files", "sockets", "processes", "signals")
-_NOT_FOR_USE = re.compile(r"_|conftest$|tests?$|setup$")
+_MAX_ZYGOTES = 4
 
 
 @dataclass(frozen=True)
@@ -41,88 +41,88 @@ class Sandbox:
                 f"The course lists {', '.join(absent)} under `libraries`, but it is not installed "
                 "where the grader runs. Install it beside the grader."
             )
-        self._libraries, self._hidden, self._canary = libraries, hidden, canary
-        self._path = paths.import_path(libraries)
-        self._scratch = Scratch()
-        self._zygotes: dict[bool, Zygote] = {}
+        self._hidden, self._canary, self._path = hidden, canary, paths.import_path(libraries)
+        try:
+            self.scratch = Scratch()
+        except OSError as error:
+            raise GraderFault(f"No temporary folder can be made: {error}.") from None
+        self._zygotes: dict[tuple[str, ...], Zygote] = {}  # the one that was used last comes last
         if self.forks:
-            self._launch(heavy=False)
+            self._zygote(())
 
     def close(self) -> None:
         for zygote in self._zygotes.values():
             zygote.close()
-        self._scratch.remove()
+        self.scratch.remove()
 
     @cached_property
     def probe(self) -> Probe:
-        from grader._sandbox.watch import Stopped
-
         guards = {"faults": {"Linux": f"this is {sys.platform}"}, "user": None}
         if self.forks:
-            guards = self._zygote(heavy=False).guards
-        session = self.start(512)
+            guards = self._zygote(()).guards
+        caller = self.start(512, (), {})
         try:
-            session.watch.allow(10)
-            stopped = session.probe(str(self._canary))
+            stopped = caller.probe(str(self._canary))
         except Stopped as error:
-            raise GraderFault(f"The sandbox's probe failed. {error.message}") from None
+            raise GraderFault(f"The sandbox's probe failed. {error.finding}") from None
         finally:
-            session.close()
+            caller.close()
         faults = dict(guards["faults"] or {})
         if not faults and set(stopped) == set(PROTECTIONS):
             return Probe("sandbox", stopped, faults)
-        return Probe(
-            "user" if guards["user"] and "files" in stopped else "process", stopped, faults
-        )
+        is_closed = guards["user"] and "files" in stopped
+        return Probe("user" if is_closed else "process", stopped, faults)
 
     def start(
         self,
-        memory_megabytes: int,
-        modules: Sequence[str] = (),
-        data: Mapping[str, bytes] | None = None,
+        megabytes: int,
+        modules: tuple[str, ...],
+        files: Mapping[str, bytes],
         deadline: float | None = None,
-    ) -> "Session":
-        """`modules` are imported ahead, in a second zygote, which keeps the first quick."""
-        from grader._sandbox.session import Session
-
+        is_last_try: bool = False,
+    ) -> SandboxCaller:
+        """The child has these modules imported, and no others that a classmate asked for."""
         process: Process
         if self.forks:
-            if (other := self._zygotes.get(not modules)) and other.alive:
-                other.settle()
-            process = self._zygote(heavy=bool(modules)).start(modules, memory_megabytes << 20)
+            zygote = self._zygote(modules)
+            if user := zygote.guards["user"]:
+                paths.close_to_others(self._hidden)
+            process = zygote.start(megabytes << 20)
         else:
             from grader._sandbox.spawned import Spawned
 
-            process = Spawned(self._path, self._scratch.path, memory_megabytes << 20)
-        self._scratch.empty()  # the last child is gone by now
-        self._scratch.fill(data or {})
-        return Session(process, self._scratch, deadline)
+            process, user = Spawned(self._path, self.scratch.path, megabytes << 20), None
+        try:
+            self.scratch.fill(files, user)  # the last child is gone by now
+        except OSError as error:
+            process.end()
+            raise GraderFault(f"{self.scratch.path} cannot be filled: {error.strerror}.") from None
+        can_kill_itself = not self.forks or "seccomp" in zygote.guards["faults"]
+        return SandboxCaller(process, self.scratch, deadline, is_last_try and can_kill_itself)
 
-    def heavy_imports(self, sources: Iterable[str]) -> list[str]:
-        """The parts of the course's libraries, other than NumPy, that this code seems to use."""
-        modules: set[str] = set()
-        for source in sources:
-            for library in (name for name in self._libraries if name != "numpy" and name in source):
-                if re.search(rf"(?m)^[ \t]*(from |import [\w ,.]{{0,200}}?\b){library}\b", source):
-                    listed = re.findall(rf"\bfrom {library} import ([\w, ]+)", source)
-                    parts = re.findall(rf"\b{library}\.(\w+)", source) + ",".join(listed).split(",")
-                    names = [words[0] for part in parts[:50] if (words := part.split())]
-                    modules |= {f"{library}.{n[:50]}" for n in names if not _NOT_FOR_USE.match(n)}
-                    modules.add(library)
-        return sorted(modules)[:100]
+    def require_room(self) -> None:
+        """Raises GraderFault if a full disk could be why a child failed."""
+        if not self.scratch.has_room():
+            self._settle()
+            self.scratch.empty()
+            if not self.scratch.has_room():
+                room = f"{MAX_SCRATCH_BYTES >> 20} MB"
+                raise GraderFault(f"{self.scratch.path.parent} has under {room} free. Make room.")
 
-    def _launch(self, heavy: bool) -> None:
-        from grader._sandbox.forked import Zygote
+    def _settle(self) -> None:
+        for zygote in self._zygotes.values():
+            if zygote.alive:
+                zygote.settle()
 
-        readable, listable = paths.readable(self._path, self._hidden)
-        setup = {"readable": readable, "listable": listable}
-        self._zygotes[heavy] = Zygote(self._path, self._scratch.path, setup)
-
-    def _zygote(self, heavy: bool) -> "Zygote":
-        if heavy not in self._zygotes or not self._zygotes[heavy].alive:
-            self._launch(heavy)
-        zygote = self._zygotes[heavy]
-        if user := zygote.guards["user"]:
-            paths.close_to_others(self._hidden)
-            os.chown(self._scratch.path, user, user)
+    def _zygote(self, modules: tuple[str, ...]) -> "Zygote":
+        zygote = self._zygotes.pop(modules, None)
+        self._settle()
+        if not (zygote and zygote.alive):
+            if len(self._zygotes) == _MAX_ZYGOTES:
+                self._zygotes.pop(next(key for key in self._zygotes if key)).close()
+            self.scratch.empty()  # a library may read its settings from the working folder
+            readable, listable = paths.readable(self._path, self._hidden)
+            setup = {"readable": readable, "listable": listable, "modules": modules}
+            zygote = Zygote(self._path, self.scratch.path, setup)
+        self._zygotes[modules] = zygote
         return zygote

@@ -1,50 +1,79 @@
-"""The one folder that a child may write to. It is emptied before every child."""
+"""The one folder that a child may write to. Each child finds it as the student handed it in."""
 
+import errno
 import os
+import shutil
 import tempfile
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from grader._sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 
+# A name that this system cannot hold is a missing file to the student, no more.
+_BAD_NAME = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.EINVAL)
+
 
 class Scratch:
     def __init__(self) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="grader-"))
-        self._given_bytes = self._given_files = 0
+        self.path = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        self._files: Mapping[str, bytes] | None = None
+        self._given: list[tuple[str, int, int, int]] = []
 
-    def fill(self, files: Mapping[str, bytes]) -> None:
-        self._given_bytes = sum(map(len, files.values()))
-        self._given_files = sum(name.count("/") + 1 for name in files)
+    def fill(self, files: Mapping[str, bytes], owner: int | None) -> None:
+        """Files that the last child left as they were need not be written again."""
+        with suppress(OSError):
+            if (
+                files == self._files
+                and [*islice(self._walk(), len(self._given) + 1)] == self._given
+            ):
+                return
+        self.empty()
         for name, content in files.items():
-            # A name that this system cannot hold is a missing file to the student, no more.
-            with suppress(OSError, ValueError):
-                if (path := self.path / name).resolve().is_relative_to(self.path.resolve()):
+            try:
+                if (path := self.path / name).is_relative_to(self.path) and ".." not in path.parts:
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content)
+                    os.utime(path, (1e9, 1e9))  # a write in the same instant must show too
+            except OSError as error:
+                if error.errno not in _BAD_NAME:
+                    raise
+        for path in [self.path, *self.path.rglob("*")] if owner else ():
+            os.chown(path, owner or 0, owner or 0)
+        self._files, self._given = files, list(self._walk())
 
-    def overfull(self) -> bool:
-        size, count, pending = -self._given_bytes, -self._given_files, [str(self.path)]
-        while pending:
-            try:
-                with os.scandir(pending.pop()) as entries:
-                    for entry in entries:
-                        count += 1
-                        size += entry.stat(follow_symlinks=False).st_size
-                        if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
-                            return True
-                        if entry.is_dir(follow_symlinks=False):
-                            pending.append(entry.path)
-            except (FileNotFoundError, NotADirectoryError):
-                continue  # the child is still at work
-            except OSError:
-                return True  # a folder that cannot be measured could hold anything
+    def is_overfull(self) -> bool:
+        size = -sum(map(len, (self._files or {}).values()))
+        try:
+            for count, (_, entry_size, *_) in enumerate(self._walk(), 1 - len(self._given)):
+                size += entry_size
+                if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
+                    return True
+        except OSError:
+            return True  # a folder that cannot be measured could hold anything
         return False
+
+    def has_room(self) -> bool:
+        return shutil.disk_usage(self.path).free >= MAX_SCRATCH_BYTES
+
+    def _walk(self) -> Iterator[tuple[str, int, int, int]]:
+        pending = [str(self.path)]
+        while pending:
+            # The child may still be at work.
+            with (
+                suppress(FileNotFoundError, NotADirectoryError),
+                os.scandir(pending.pop()) as found,
+            ):
+                for entry in found:
+                    status = entry.stat(follow_symlinks=False)
+                    yield entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+                    pending += [entry.path] * entry.is_dir(follow_symlinks=False)
 
     def empty(self) -> None:
         """Moves folders up instead of descending, so that no depth or mode can defeat it."""
+        self._files = None
         while entries := list(os.scandir(self.path)):
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):

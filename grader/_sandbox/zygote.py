@@ -1,4 +1,4 @@
-"""Imports NumPy once, confines itself, and forks one child at a time. It holds no secret."""
+"""Confines itself, imports libraries once, and forks one child at a time. It holds no secret."""
 
 import gc
 import importlib
@@ -11,9 +11,8 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from grader._checks.process.child import settle
 from grader._sandbox import child, confine
-
-_MESSAGE_BYTES = 1 << 16
 
 
 def main() -> None:
@@ -22,24 +21,23 @@ def main() -> None:
     child.prepare()
     statm = os.open("/proc/self/statm", os.O_RDONLY)
     faults, user, calls = _confine(setup)
-    child.silence()
+    for name in setup["modules"]:
+        with suppress(Exception):  # the student's own import will say what is wrong
+            importlib.import_module(name)
+    settle()
     control.send(json.dumps({"faults": faults, "user": user}).encode())
     while True:
-        message, descriptors, _, _ = socket.recv_fds(control, _MESSAGE_BYTES, 1)
+        message, descriptors, _, _ = socket.recv_fds(control, 100, 1)
         if not message:
             os._exit(0)
-        modules, memory = json.loads(message)
-        for name in modules:
-            with suppress(Exception):  # the student's own import will say what is wrong
-                importlib.import_module(name)
         gc.freeze()  # or a child's first collection would copy every page
         in_use = int(os.pread(statm, 100, 0).split()[0]) * mmap.PAGESIZE
         if (pid := os.fork()) == 0:
             try:
                 control.close()
                 os.close(statm)
-                confine.confine_child(in_use + memory, user, calls)
-                child.Child(descriptors[0], descriptors[0]).serve()
+                confine.confine_child(in_use + int(message), user, calls)
+                child.SandboxChild(descriptors[0], descriptors[0]).live()
             finally:
                 os._exit(1)
         os.close(descriptors[0])

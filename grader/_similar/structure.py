@@ -34,9 +34,10 @@ def _parse(source: str) -> ast.Module:
             warnings.simplefilter("ignore")
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        from grader._kit.program import prepare
+        from grader._checks.loading.program import parse
+        from grader._checks.loading.reading import Code
 
-        return prepare("submission.py", source).tree
+        return parse("submission.py", Code(source)).tree
 
 
 @lru_cache(4096)

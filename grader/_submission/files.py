@@ -1,38 +1,64 @@
 """A submission's files, read into memory within limits. Links are never followed."""
 
+import bz2
+import gzip
 import hashlib
 import io
 import lzma
 import os
 import re
 import stat
+import tarfile
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from grader._checks.findings import Finding
 from grader._errors import InputError
 
 MAX_FILE_BYTES = 50 << 20
 MAX_TOTAL_BYTES = 200 << 20
 MAX_FILES = 2000
-MAX_ZIP_DEPTH = 2
+MAX_ARCHIVE_DEPTH = 2
+MAX_TARS = 20
 MAX_FOLDER_DEPTH = 30
 
 CODE_SUFFIXES = (".py", ".ipynb")
 HANDOUT_SUPPORT = "_checks"
 _DEBRIS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", HANDOUT_SUPPORT}
 _DEBRIS |= {"Thumbs.db", "desktop.ini"}
-# All that zipfile raises on a damaged, encrypted or oddly compressed archive.
+# All that is raised on a damaged, encrypted or oddly compressed archive.
 ZIP_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError),
-    *(RuntimeError, ValueError, OverflowError),
+    *(tarfile.TarError, RuntimeError, ValueError, OverflowError),
 )
+TAR = r"(?i:\.tar(?:\.gz|\.bz2|\.xz)?|\.tgz|\.tbz2?|\.txz)"
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
+# Stored digests were made with these words. They must stay, whatever students are told.
+_DIGEST_WORDS = {
+    "refusal.link": "it is a link or a device, not a file",
+    "refusal.archived_link": "it is a link, not a file",
+    "refusal.escapes": "its path leaves the archive",
+    "refusal.encrypted": "it is encrypted. Make the zip again without a password",
+    "refusal.compression": "it is compressed in an unusual way. Make the zip again with Deflate",
+    "refusal.deep_folders": "its folders are nested too deeply",
+    "refusal.deep_archives": "its zips are nested too deeply",
+    "refusal.large": "it is larger than 50 MB",
+    "refusal.damaged": "it is damaged. Hand it in again",
+    "refusal.unreadable": "Permission denied. Hand it in again",
+    "refusal.closed": "Permission denied",
+    "refusal.many_files": "The submission has more than 2000 files. Hand in only the exercise "
+    "files.",
+    "refusal.large_in_all": "The submission holds more than 200 MB. Hand in only the exercise "
+    "files.",
+}
 
 
 @dataclass(frozen=True)
@@ -42,20 +68,23 @@ class Member:
     name: str  # relative, with forward slashes
     size: int
     open: Callable[[], IO[bytes]]
-    refusal: str | None = None  # why it must not be opened
+    refusal: str | None = None  # the id of the finding that says why it must not be opened
 
 
 @dataclass
 class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
-    refused: dict[str, str] = field(default_factory=dict)  # a file's name, and why it was not read
-    problem: str | None = None  # why nothing at all can be graded
+    refused: dict[str, Finding] = field(default_factory=dict)  # the files that were not read
+    problem: Finding | None = None  # why nothing at all can be graded
+    archives: dict[str, bytes] = field(default_factory=dict)  # their contents are among the files
     # Several exercises may look at one file. It is parsed once.
-    parsed: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    parsed: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
 
+    @cached_property
     def digest(self) -> str:
         hashes = {name: hashlib.sha256(data).digest() for name, data in self.files.items()}
-        state = (sorted(hashes.items()), sorted(self.refused.items()), self.problem)
+        refused = [(name, _DIGEST_WORDS[why.id]) for name, why in sorted(self.refused.items())]
+        state = (sorted(hashes.items()), refused, self.problem and _DIGEST_WORDS[self.problem.id])
         return hashlib.sha256(ascii(state).encode()).hexdigest()
 
 
@@ -74,20 +103,16 @@ def clean_name(name: str) -> str:
 
 def file_member(path: str | Path, name: str) -> Member:
     status = os.lstat(path)
-    refusal = None if stat.S_ISREG(status.st_mode) else "it is a link or a device, not a file"
-    return Member(clean_name(name), status.st_size, partial(_open_file, path), refusal)
-
-
-def _open_file(path: str | Path) -> IO[bytes]:
-    return open(path, "rb")
+    refusal = None if stat.S_ISREG(status.st_mode) else "refusal.link"
+    return Member(clean_name(name), status.st_size, lambda: open(path, "rb"), refusal)
 
 
 def folder_members(folder: str | Path, prefix: str = "") -> Iterator[Member]:
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
-    except OSError as error:
-        yield Member(clean_name(prefix or "."), 0, io.BytesIO, error.strerror)
+    except OSError:
+        yield Member(clean_name(prefix or "."), 0, io.BytesIO, "refusal.closed")
         return
     for entry in entries:
         name = prefix + entry.name
@@ -96,7 +121,7 @@ def folder_members(folder: str | Path, prefix: str = "") -> Iterator[Member]:
         if not entry.is_dir(follow_symlinks=False):
             yield file_member(entry.path, name)
         elif name.count("/") >= MAX_FOLDER_DEPTH:
-            yield Member(clean_name(name), 0, io.BytesIO, "its folders are nested too deeply")
+            yield Member(clean_name(name), 0, io.BytesIO, "refusal.deep_folders")
         elif not os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
             yield from folder_members(entry.path, name + "/")
 
@@ -106,18 +131,32 @@ def zip_members(archive: zipfile.ZipFile, prefix: str = "") -> Iterator[Member]:
         name = PurePosixPath(_zip_name(info).replace("\\", "/"))
         if info.filename.endswith(("/", "\\")) or is_debris(str(name)):
             continue
-        refusal = None
-        if name.is_absolute() or ".." in name.parts or re.match(r"[A-Za-z]:/", str(name)):
-            refusal = "its path leaves the archive"
-        elif stat.S_ISLNK(info.external_attr >> 16):
-            refusal = "it is a link, not a file"
-        elif info.flag_bits & 1:
-            refusal = "it is encrypted. Make the zip again without a password"
-        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # zipfile expands the other methods without a bound, whatever size they declare.
-            refusal = "it is compressed in an unusual way. Make the zip again with Deflate"
+        refusal = _unsafe(name, is_link=stat.S_ISLNK(info.external_attr >> 16))
+        if not refusal and info.flag_bits & 1:
+            refusal = "refusal.encrypted"
+        elif not refusal and info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            refusal = "refusal.compression"  # zipfile expands the other methods without a bound
         opener = partial(archive.open, info)
         yield Member(clean_name(prefix + str(name)), info.file_size, opener, refusal)
+
+
+def _tar_members(data: bytes, prefix: str) -> Iterator[Member]:
+    stream = _UNPACKERS.get(data[:2], lambda plain: plain)(io.BytesIO(data))
+    if stream.seek(MAX_TOTAL_BYTES) == MAX_TOTAL_BYTES and stream.read(1):  # no header can lie here
+        raise _TooMuch("refusal.large_in_all", MAX_TOTAL_BYTES >> 20)
+    stream.seek(0)
+    archive = tarfile.TarFile(fileobj=stream, encoding="utf-8")
+    for info in islice(archive, 20 * MAX_FILES):
+        if not (info.isdir() or is_debris(str(name := PurePosixPath(info.name)))):
+            opener: Any = partial(archive.extractfile, info)
+            refusal = _unsafe(name, is_link=not info.isfile())
+            yield Member(clean_name(prefix + str(name)), info.size, opener, refusal)
+
+
+def _unsafe(name: PurePosixPath, is_link: bool) -> str | None:
+    if name.is_absolute() or ".." in name.parts or re.match(r"[A-Za-z]:/", str(name)):
+        return "refusal.escapes"
+    return "refusal.archived_link" if is_link else None
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
@@ -133,7 +172,9 @@ def read_members(members: Iterable[Member]) -> Submission:
     try:
         reader.add_all(members, depth=0)
     except _TooMuch as error:
-        return Submission(problem=f"The submission {error}. Hand in only the exercise files.")
+        return Submission(problem=Finding(error.args[0], limit=error.args[1]))
+    for name in [name for name in reader.submission.files if re.search(f"{TAR}$", name)]:
+        reader.expand_tar(name)
     return reader.submission
 
 
@@ -147,17 +188,29 @@ class _Reader:
         for member in members:  # all sizes first, so that a bomb is refused before it is expanded
             self._count += 1
             if self._count > MAX_FILES:
-                raise _TooMuch(f"has more than {MAX_FILES} files")
+                raise _TooMuch("refusal.many_files", MAX_FILES)
             if member.refusal or member.size > MAX_FILE_BYTES:
-                too_large = f"it is larger than {MAX_FILE_BYTES >> 20} MB"
-                self.submission.refused[member.name] = member.refusal or too_large
+                self._refuse(member.name, member.refusal or "refusal.large")
                 continue
             self._bytes += member.size
             if self._bytes > MAX_TOTAL_BYTES:
-                raise _TooMuch(f"holds more than {MAX_TOTAL_BYTES >> 20} MB")
+                raise _TooMuch("refusal.large_in_all", MAX_TOTAL_BYTES >> 20)
             wanted.append(member)
         for member in wanted:
             self._add(member, depth)
+
+    def expand_tar(self, name: str) -> None:
+        """It may be only a data set, so one that is too large costs no other file."""
+        _ = self.submission.digest  # as gradebooks have it: of the tar, and not of its contents
+        data = self.submission.archives[name] = self.submission.files.pop(name)
+        try:
+            if len(self.submission.archives) > MAX_TARS:
+                raise _TooMuch
+            self.add_all(_tar_members(data, name + "/"), depth=1)
+        except _TooMuch:
+            self._refuse(name, "refusal.large_archive")
+        except ZIP_ERRORS:
+            self._refuse(name, "refusal.damaged")
 
     def _add(self, member: Member, depth: int) -> None:
         try:
@@ -165,30 +218,38 @@ class _Reader:
                 data = file.read(member.size)
             if not member.name.lower().endswith(".zip"):
                 self.submission.files[member.name] = data
-            elif depth >= MAX_ZIP_DEPTH:
-                self.submission.refused[member.name] = "its zips are nested too deeply"
+            elif depth >= MAX_ARCHIVE_DEPTH:
+                self._refuse(member.name, "refusal.deep_archives")
             else:
                 with zipfile.ZipFile(io.BytesIO(data)) as archive:
                     self.add_all(zip_members(archive, member.name + "/"), depth + 1)
+                self.submission.archives[member.name] = data
         except ZIP_ERRORS as error:
-            cause = getattr(error, "strerror", None) or "it is damaged"
-            self.submission.refused[member.name] = f"{cause}. Hand it in again"
+            is_closed = isinstance(error, PermissionError)
+            self._refuse(member.name, "refusal.unreadable" if is_closed else "refusal.damaged")
+
+    def _refuse(self, name: str, why: str) -> None:
+        self.submission.refused[name] = Finding(why, file=name, limit=MAX_FILE_BYTES >> 20)
 
 
 def read_path(path: Path) -> Submission:
-    """A folder, a zip, or one file with the modules beside it that it imports."""
+    """A folder, an archive, or one file with the modules and data beside it that it names."""
     if path.is_dir():
         return read_members(folder_members(path))
     if not path.exists():
         raise InputError(f"{path} does not exist.")
     submission = read_members([file_member(path, path.name)])
-    pending = [data for name, data in submission.files.items() if name == clean_name(path.name)]
-    while pending and path.suffix.lower() in CODE_SUFFIXES:
-        lines = re.findall(rb"\b(?:from|import) +([\w, ]+)", pending.pop())
-        for name in set(re.findall(r"\w+", b" ".join(lines).decode())):
-            for sibling in (path.with_name(name[:200] + suffix) for suffix in CODE_SUFFIXES):
-                if sibling.name not in submission.files and sibling.is_file():
-                    found = read_members([file_member(sibling, sibling.name)])
-                    submission.files |= found.files
-                    pending += found.files.values()
+    others = set(os.listdir(path.parent)) - {path.name} if path.suffix in CODE_SUFFIXES else set()
+    pending = list(submission.files.values())
+    while pending and others:
+        text = pending.pop().decode(errors="replace")
+        imports = re.findall(r"\w+", " ".join(re.findall(r"\b(?:from|import) +([\w, ]+)", text)))
+        named = {name + end for name in imports for end in ("", *CODE_SUFFIXES)}
+        for name in others & (named | set(re.findall(r"""["' ]([^"'/\\ ]+)["'/\\]""", text))):
+            others.remove(name)
+            is_folder = (other := path.with_name(name)).is_dir() and not other.is_symlink()
+            members = folder_members(other, f"{name}/") if is_folder else [file_member(other, name)]
+            found = {} if is_debris(name) else read_members(members).files
+            submission.files |= found
+            pending += [data for file, data in found.items() if file.endswith(CODE_SUFFIXES)]
     return submission

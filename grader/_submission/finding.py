@@ -1,119 +1,58 @@
-"""An exercise's answer in a submission, with the modules it imports and the data it names."""
+"""An exercise's answer in a submission, and the folder in which it runs."""
 
-import sys
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from posixpath import basename, commonpath, dirname
+import posixpath
+import re
+from dataclasses import replace
 
-from grader._course.course import Course
+from grader._checks.findings import Finding
+from grader._checks.loading.answer import Answer
 from grader._course.spec import Exercise
-from grader._kit.program import Program
-from grader._kit.statements import imported
-from grader._result import Location, Note
 from grader._submission.choosing import choose
-from grader._submission.files import Submission
-from grader._submission.sources import Shelf, Source, stem
+from grader._submission.code_files import CodeFiles, stem
+from grader._submission.files import MAX_FOLDER_DEPTH
 
-MAX_NOTES = 50
-MAX_IMPORTS = 500
-
-
-@dataclass
-class Found:
-    programs: dict[str, Program] = field(default_factory=dict)  # by module; the answer's is its id
-    file: str | None = None
-    data: dict[str, bytes] = field(default_factory=dict)  # by the name that the code would open
-    notes: list[Note] = field(default_factory=list)
-    problem: str | None = None  # why there is no answer
-    _sources: dict[str, Source] = field(default_factory=dict, repr=False)
-
-    def locate(self, filename: str, line: int) -> Location:
-        source = self._sources.get(filename)
-        return source.locate(line) if source else Location(file=filename, line=line)
-
-    def _add(self, module: str, source: Source) -> None:
-        program = self.programs[module] = source.program
-        if program.filename not in self._sources:
-            self._sources[program.filename] = source
-            for line, message in program.notes[:MAX_NOTES]:
-                self.notes.append(Note(message=message, location=source.locate(line)))
+_MAX_COPIES = 20
+_PATH = re.compile(r"""["']([^"'\n\0]{1,200}\.\w{1,8})["']""")
 
 
-def find(submission: Submission, exercise: Exercise, course: Course) -> Found:
-    """Never raises on a student's files, and runs none of them."""
-    if submission.problem:
-        return Found(problem=submission.problem)
-    shelf = Shelf(submission, course)
-    choice = choose(shelf, exercise)
-    answer = shelf.source(choice.file) if choice.file else None
-    if not answer:
-        return Found(problem=choice.problem)
-    found = Found(file=choice.file, notes=[Note(message=note) for note in choice.notes])
-    found._add(exercise.id, answer)
-    _add_siblings(found, shelf, answer.program)
-    found.data = _data(found, shelf, dirname(answer.program.filename))
-    del found.notes[MAX_NOTES:]
-    return found
+def find(files: CodeFiles, exercise: Exercise) -> Answer | Finding:
+    """The answer, or why there is none. Never raises on a student's files, and runs none."""
+    choice, course = choose(files, exercise), files.course
+    if not choice.file:
+        return files.submission.problem or choice.problem or Finding("several", causes=[])
+    notes, setup = choice.notes, course.setup(exercise)
+    earlier = list(setup.earlier_tasks)
+
+    def answer_to(module: str) -> str | None:
+        if not (other := course.exercises.get(module)) or other is exercise:
+            return None
+        found = choose(files, other)
+        earlier.extend(task.id for task in other.tasks)
+        if found.problem or stem(found.file or "") != module:
+            notes.append(found.problem or Finding("imported_as", file=found.file, module=module))
+        return found.file
+
+    setup = replace(setup, earlier_tasks=earlier)
+    answer = Answer(setup, files.read(choice.file), files.code, files.read, answer_to)
+    answer.notes[:0] = notes
+    return answer
 
 
-def _add_siblings(found: Found, shelf: Shelf, answer: Program) -> None:
-    libraries = {"numpy", "__future__", *shelf.course.settings.libraries}
-    pending = [answer] if len(shelf.code) > 1 else []
-    tried = set(found.programs)
-    while pending:
-        importer = pending.pop()
-        for module in imported(importer.tree.body):
-            if module in tried or module.partition(".")[0] in libraries or len(tried) > MAX_IMPORTS:
-                continue
-            tried.add(module)
-            if not (name := _sibling(found, shelf, module, dirname(importer.filename))):
-                continue
-            if not (source := shelf.source(name)):
-                found.notes.append(Note(message=shelf.complaint(name)))
-                continue
-            if name not in found._sources:
-                pending.append(source.program)
-            found._add(module, source)
-
-
-def _sibling(found: Found, shelf: Shelf, module: str, folder: str) -> str | None:
-    # One reference imports another as `<id>.reference`, and has to be valid as a student's file.
-    if exercise := shelf.course.exercises.get(module.removesuffix(".reference")):
-        choice = choose(shelf, exercise)
-        if choice.problem or stem(choice.file or "") != exercise.id:
-            message = choice.problem or f"{choice.file} was imported as {exercise.id}."
-            found.notes.append(Note(message=message))
-        return choice.file
-    path = module.replace(".", "/")
-    endings = (f"/{path}.py", f"/{path}/__init__.py", f"/{path}.ipynb")
-    beside = [f"{folder}{ending}".lstrip("/") for ending in endings]
-    if name := next((name for name in beside if name in shelf.code), None):
-        return name
-    if module.partition(".")[0] in sys.stdlib_module_names:
-        return None
-    anywhere = [name for name in shelf.code if f"/{name}".endswith(endings)]
-    if not anywhere and shelf.tolerant:  # "helpers (1).py", or "helpers-2.py" from Canvas
-        copies = (name for name in shelf.code if stem(name).startswith(module))
-        anywhere = [name for name in copies if stem(name)[len(module) :][:1] in " -("]
-        found.notes += [Note(message=f"{n} was imported as {module}.") for n in anywhere[-1:]]
-        return anywhere[-1] if anywhere else None
-    return max(anywhere, key=lambda name: len(commonpath([folder, name])), default=None)
-
-
-def _data(found: Found, shelf: Shelf, folder: str) -> dict[str, bytes]:
-    """Relative to the answer's folder. A file from outside it is put beside the answer."""
-    others = (shelf.submission.files.keys() & shelf.names) - set(shelf.code)
-    text = "\n".join(source.program.text for source in found._sources.values())
-    prefix = f"{folder}/".lstrip("/")
-    data: dict[str, bytes] = {}
-    for name in sorted(others, key=lambda name: (not name.startswith(prefix), name)):
-        relative = name.removeprefix(prefix) if name.startswith(prefix) else basename(name)
-        if basename(name) in text and _can_be_written(relative, data):
-            data[relative] = shelf.submission.files[name]
-    return data
-
-
-def _can_be_written(name: str, taken: Iterable[str]) -> bool:
-    """A zip can hold very long names, and both a and a/b. No folder can."""
-    clashes = (f"{name}/".startswith(f"{t}/") or t.startswith(f"{name}/") for t in taken)
-    return len(name.encode()) < 250 and not any(clashes)
+def lay_out(files: CodeFiles, answer: Answer) -> dict[str, bytes]:
+    """The submission as it was handed in, and its data also where the code looks for that."""
+    submission, here = files.submission, answer.program.filename
+    folder = {name: submission.files[name] for name in files.names if name in submission.files}
+    named = {path for program in answer.programs for path in _PATH.findall(program.text)}
+    for name, data in submission.archives.items():
+        if posixpath.basename(name) in map(posixpath.basename, named) and name not in here:
+            folder = {n: d for n, d in folder.items() if not n.startswith(f"{name}/")} | {
+                name: data
+            }
+    folder |= answer.written
+    by_name = {posixpath.basename(name): data for name, data in reversed(folder.items())}
+    for path in sorted(p for p in named if posixpath.basename(p) in by_name)[:_MAX_COPIES]:
+        wanted = posixpath.normpath(posixpath.join(posixpath.dirname(here), path))
+        folder.setdefault(wanted, by_name[posixpath.basename(path)])
+    return {
+        n: d for n, d in folder.items() if n.count("/") <= 2 * MAX_FOLDER_DEPTH and "\0" not in n
+    }

@@ -10,47 +10,46 @@ from grader._errors import InputError
 from grader._judge.judge import Judge
 from grader._judge.options import Options
 from grader._judge.starting import start_judge
-from grader._verify.answers import Answers
 from grader._verify.mutants import mutants
-from grader._verify.proof import Findings
+from grader._verify.proof import Report
+from grader._verify.samples import Samples
 
 EQUIVALENT = "equivalent.yaml"
 _PATIENCE = 20  # times the reference's CPU time; some mutants never end
 
 
-def mutate(course: Course, options: Options, exercise_id: str) -> Findings:
+def mutate(course: Course, options: Options, exercise_id: str) -> Report:
     path = course.solutions / exercise_id / "reference.py"
-    excuses, findings = _excuses(course, exercise_id), Findings()
+    excuses, report = _excuses(course, exercise_id), Report()
     with tokenize.open(path) as file:
         source = file.read()
     with start_judge(course, options) as judge:
         if not _passes(judge, exercise_id, source):
-            return findings  # the proof says why
-        attempts = judge.attempts[exercise_id]
+            return report  # the proof says why
+        attempts = judge.attempts
     exercise = course.exercises[exercise_id]
     tasks = [
-        task.model_copy(update={"time_limit": 1 + _PATIENCE * attempts[task.id].cpu_seconds})
+        task.model_copy(update={"time_limit": 1 + _PATIENCE * attempts[task.id].seconds})
         for task in exercise.tasks
     ]
     exercises = {**course.exercises, exercise_id: exercise.model_copy(update={"tasks": tasks})}
     with start_judge(replace(course, exercises=exercises), options) as judge:
         for label, line, mutant in mutants(source):
             if not _passes(judge, exercise_id, mutant):
-                findings.killed += 1
+                report.killed += 1
             elif excuses.pop(label, None):
-                findings.equivalent.append(label)
+                report.equivalent.append(label)
             else:
-                findings.survivors.append(f"{path}:{line}: {label}")
+                report.survivors.append(f"{path}:{line}: {label}")
     for label in excuses:
-        findings.faults[f"{path.with_name(EQUIVALENT)}: no survivor is {label!r}. Remove it."] = [0]
-    return findings
+        report.faults[f"{path.with_name(EQUIVALENT)}: no survivor is {label!r}. Remove it."] = [0]
+    return report
 
 
 def _passes(judge: Judge, exercise_id: str, source: str) -> bool:
-    prepared = judge.prepared[exercise_id]
-    answers = Answers(prepared, "student 0")
-    source += "\n" + "".join(map(answers.fill_in, prepared.exercise.tasks))
-    result = judge.grade(answers.submission(source), [exercise_id], "")
+    samples = Samples(judge.fixtures(exercise_id), "student 0")
+    source += "\n" + "".join(map(samples.handed_in, judge.course.exercises[exercise_id].tasks))
+    result = judge.grade(samples.submission(source), [exercise_id], "")
     return all(task.earned for _, task in result.tasks())
 
 

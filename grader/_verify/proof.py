@@ -7,14 +7,13 @@ from itertools import zip_longest
 
 from grader._course.spec import Task
 from grader._errors import GraderFault
+from grader._handout.checks import public_exercise
 from grader._handout.stubs import render_stub
-from grader._judge import public
-from grader._judge.attempt import Attempt
+from grader._judge.attempt import GradedAttempt
 from grader._judge.judge import Judge
-from grader._kit.diagnose import passes
 from grader._result import TaskResult
 from grader._submission.files import Submission
-from grader._verify.answers import Answer, Answers
+from grader._verify.samples import Sample, Samples
 
 TIME_SHARE = 0.5  # of its limit, which a right answer may use
 _JUNK_SEEDS = 2  # the judge itself draws cases until they reject junk
@@ -39,14 +38,14 @@ class Margins:
 
 
 @dataclass
-class Findings:
+class Report:
     margins: dict[str, Margins] = field(default_factory=dict)  # by exercise.task
     faults: dict[str, list[int]] = field(default_factory=dict)  # each with its seeds
     killed: int = 0
     equivalent: list[str] = field(default_factory=list)
     survivors: list[str] = field(default_factory=list)
 
-    def merge(self, other: "Findings") -> None:
+    def merge(self, other: "Report") -> None:
         for name, margins in other.margins.items():
             self.margins.setdefault(name, Margins()).merge(margins)
         for fault, seeds in other.faults.items():
@@ -56,31 +55,29 @@ class Findings:
         self.survivors += other.survivors
 
 
-def prove(judge: Judge, exercise_id: str, seeds: Iterable[int]) -> Findings:
+def prove(judge: Judge, exercise_id: str, seeds: Iterable[int]) -> Report:
     """Seed 0 is the course's own secret, on which students are graded."""
-    findings, secret = Findings(), judge.course.secret
+    report, secret = Report(), judge.course.secret
     for seed in seeds:
         judge.reseed(f"{secret}/{seed}" if seed else secret)
-        _Proof(judge, exercise_id, seed, findings).run()
+        _Proof(judge, exercise_id, seed, report).run()
     judge.reseed(secret)
-    return findings
+    return report
 
 
 class _Proof:
-    def __init__(self, judge: Judge, exercise_id: str, seed: int, findings: Findings) -> None:
-        self._judge, self._seed, self._findings = judge, seed, findings
-        self._prepared = judge.prepared[exercise_id]
-        self._exercise = self._prepared.exercise
-        self._answers = Answers(self._prepared, f"student {seed}")
+    def __init__(self, judge: Judge, exercise_id: str, seed: int, report: Report) -> None:
+        self._judge, self._seed, self._report = judge, seed, report
+        self._fixtures = judge.fixtures(exercise_id)
+        self._exercise = self._fixtures.exercise
+        self._samples = Samples(self._fixtures, f"student {seed}")
 
     def run(self) -> None:
         columns = []
         for task in self._exercise.tasks:
             try:
-                self._prepared.public(task)
-                self._prepared.tests(task)
-                junk = self._answers.junk(task) if self._seed < _JUNK_SEEDS else []
-                columns.append([(task, each) for each in self._answers.known(task) + junk])
+                junk = self._samples.junk(task) if self._seed < _JUNK_SEEDS else []
+                columns.append([(task, each) for each in self._samples.known(task) + junk])
             except GraderFault as fault:
                 self._fault(str(fault))
         # One submission carries an answer to each task, which saves starting a child for each.
@@ -90,60 +87,59 @@ class _Proof:
             self._check_handout()
 
     def _grade(self, source: str) -> dict[str, TaskResult]:
-        result = self._judge.grade(self._answers.submission(source), [self._exercise.id], "")
+        result = self._judge.grade(self._samples.submission(source), [self._exercise.id], "")
         self._notes = "".join(f" {note}" for note in result.exercises[0].notes)
         return {task.id: task for _, task in result.tasks()}
 
-    def _check_row(self, row: Sequence[tuple[Task, Answer]]) -> None:
-        results = self._grade("".join(answer.source for _, answer in row))
-        for task, answer in row:
+    def _check_row(self, row: Sequence[tuple[Task, Sample]]) -> None:
+        results = self._grade("".join(sample.source for _, sample in row))
+        for task, sample in row:
             result = results[task.id]
-            attempt = self._judge.attempts.get(self._exercise.id, {}).get(task.id)
+            attempt = self._judge.attempts.get(task.id)
             if result.score is None or not attempt:
                 complaint = f"was not run. {(result.staff or result).message}{self._notes}"
                 complaint += f" {result.diagnosis.message}" if result.diagnosis else ""
             else:
-                complaint = getattr(self, f"_{answer.kind}")(answer, result, attempt)
+                complaint = getattr(self, f"_{sample.kind}")(sample, result, attempt)
             if complaint:
-                name = f"junk ({answer.name})" if answer.kind == "junk" else answer.name
-                self._fault(f"{self._exercise.id}.{task.id}: {answer.place}: {name} {complaint}")
+                name = f"junk ({sample.name})" if sample.kind == "junk" else sample.name
+                self._fault(f"{self._exercise.id}.{task.id}: {sample.place}: {name} {complaint}")
 
-    def _right(self, answer: Answer, result: TaskResult, attempt: Attempt) -> str | None:
-        task, contract = attempt.task, self._prepared.plan(attempt.task).key.contract
+    def _right(self, sample: Sample, result: TaskResult, attempt: GradedAttempt) -> str | None:
+        task = self._exercise.task(result.id)
         if result.status != "passed":
             failed = ", ".join(group.title for group in result.groups if not group.score)
             why = result.diagnosis.message if result.diagnosis else result.message
             detail = result.staff.message if result.staff else ""
             return f"should pass, but fails on: {failed}. {why} {detail}".strip()
-        worst = max((trial.measure.error for trial in attempt.trials), default=0)
-        self._note(task, Margins({answer.name}, worst_right=worst, slowest=attempt.cpu_seconds))
-        shown = [trial for trial in attempt.trials if trial.group is None and not task.by_hand]
-        if not all(passes(contract, trial.case, trial.outcome) for trial in shown):
+        worst = max((each.measure.error for each in attempt.results), default=0)
+        self._note(task.id, Margins({sample.name}, worst_right=worst, slowest=attempt.seconds))
+        if not result.public_passed:
             return "fails a public case, so the local check would turn it down."
-        if attempt.cpu_seconds > TIME_SHARE * task.time_limit:
+        if attempt.seconds > TIME_SHARE * task.time_limit:
             return f"uses more than {TIME_SHARE:.0%} of the time limit. Raise `time_limit`."
         return None
 
-    def _mistake(self, answer: Answer, result: TaskResult, attempt: Attempt) -> str | None:
+    def _mistake(self, sample: Sample, result: TaskResult, attempt: GradedAttempt) -> str | None:
         if result.earned:
             return "gets full marks: no case tells it from the reference."
-        distance = max((trial.measure.error for trial in attempt.trials if trial.group), default=0)
+        hidden = (each for each in attempt.results if not each.case.is_public)
+        distance = max((each.measure.error for each in hidden), default=0)
         caught_by_value = distance if distance > 1 else math.inf
-        self._note(attempt.task, Margins(mistakes={answer.name}, nearest_mistake=caught_by_value))
-        if not result.diagnosis or result.diagnosis.id != answer.name:
+        self._note(result.id, Margins(mistakes={sample.name}, nearest_mistake=caught_by_value))
+        if not result.diagnosis or result.diagnosis.id != sample.name:
             given = f"the diagnosis {result.diagnosis.id}" if result.diagnosis else "no diagnosis"
             return f"gets {given}, not its own. Is it like another mistake on every case?"
         return None
 
-    def _junk(self, answer: Answer, result: TaskResult, attempt: Attempt) -> str | None:
+    def _junk(self, sample: Sample, result: TaskResult, attempt: GradedAttempt) -> str | None:
         earned = ", ".join(group.title for group in result.groups if group.score)
         return f"earns points for: {earned}." if earned else None
 
     def _check_handout(self) -> None:
         course, exercise = self._judge.course, self._exercise
         try:
-            public.record(course, exercise)
-            public.pictures(course, exercise)
+            public_exercise(course, exercise)
         except GraderFault as fault:
             self._fault(str(fault))
         stub = Submission({f"{exercise.id}.py": render_stub(course, exercise).encode()})
@@ -152,13 +148,13 @@ class _Proof:
                 self._fault(f"{exercise.id}.{task.id}: the stub does not get 0.")
         source = render_stub(course, exercise, solved=True)
         for task in self._grade(source).values():
-            if not (task.earned or exercise.task(task.id).by_hand):
+            if not task.earned and exercise.task(task.id).kind.is_drawn:
                 cause = f"{task.message}{self._notes}"
                 self._fault(f"{exercise.id}.{task.id}: the solved handout fails. {cause}")
 
-    def _note(self, task: Task, margins: Margins) -> None:
-        name = f"{self._exercise.id}.{task.id}"
-        self._findings.margins.setdefault(name, Margins()).merge(margins)
+    def _note(self, task_id: str, margins: Margins) -> None:
+        name = f"{self._exercise.id}.{task_id}"
+        self._report.margins.setdefault(name, Margins()).merge(margins)
 
     def _fault(self, text: str) -> None:
-        self._findings.faults.setdefault(text, []).append(self._seed)
+        self._report.faults.setdefault(text, []).append(self._seed)

@@ -1,6 +1,7 @@
-"""Shares the work of `verify` among processes, and puts the findings into words."""
+"""Shares the work of `verify` among processes, and puts its report into words."""
 
 import math
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -10,7 +11,7 @@ from grader._course.course import Course, load_course
 from grader._judge.options import Options
 from grader._judge.starting import start_judge
 from grader._verify.mutation import mutate
-from grader._verify.proof import Findings, prove
+from grader._verify.proof import Report, prove
 
 _SEEDS_AT_ONCE = 20
 _HEADINGS = ("task", "right", "mistakes", "worst right", "nearest mistake", "CPU s", "limit")
@@ -23,7 +24,7 @@ def verify(
     mutation: bool,
     options: Options,
     jobs: int,
-) -> Iterator[tuple[str, Findings]]:
+) -> Iterator[tuple[str, Report]]:
     """Yields each piece of work as it is done, in order."""
     parts: list[range | None] = [
         range(seeds)[i:][:_SEEDS_AT_ONCE] for i in range(0, seeds, _SEEDS_AT_ONCE)
@@ -31,14 +32,14 @@ def verify(
     work = [
         (course.root, options, name, p) for name in exercises for p in parts + [None] * mutation
     ]
-    if min(jobs, len(work)) <= 1:
+    if min(jobs, len(work)) <= 1 and threading.current_thread() is threading.main_thread():
         yield from map(_do, work)
         return
-    with ProcessPoolExecutor(min(jobs, len(work)), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(min(jobs, len(work)) or 1, get_context("spawn")) as pool:
         yield from pool.map(_do, work)
 
 
-def _do(work: tuple[Path, Options, str, range | None]) -> tuple[str, Findings]:
+def _do(work: tuple[Path, Options, str, range | None]) -> tuple[str, Report]:
     root, options, name, seeds = work
     course = load_course(root)
     if seeds is None:
@@ -47,9 +48,9 @@ def _do(work: tuple[Path, Options, str, range | None]) -> tuple[str, Findings]:
         return f"{name}: seeds {seeds[0]} to {seeds[-1]}", prove(judge, name, seeds)
 
 
-def report(course: Course, findings: Findings, seeds: int, mutation: bool) -> str:
+def describe(course: Course, report: Report, seeds: int, mutation: bool) -> str:
     rows: list[Sequence[str]] = [_HEADINGS]
-    for name, margins in findings.margins.items():
+    for name, margins in report.margins.items():
         exercise_id, _, task_id = name.partition(".")
         nearest = margins.nearest_mistake
         rows.append(
@@ -69,18 +70,18 @@ def report(course: Course, findings: Findings, seeds: int, mutation: bool) -> st
     ]
     lines += ["", "Errors are in tolerances: up to 1 passes."]
     if mutation:
-        total = findings.killed + len(findings.equivalent) + len(findings.survivors)
+        total = report.killed + len(report.equivalent) + len(report.survivors)
         lines.append(
-            f"Mutants: {findings.killed} of {total} died, {len(findings.equivalent)} are listed "
-            f"as equivalent, {len(findings.survivors)} survived."
+            f"Mutants: {report.killed} of {total} died, {len(report.equivalent)} are listed "
+            f"as equivalent, {len(report.survivors)} survived."
         )
-        lines += [f"Survivor: {survivor}" for survivor in findings.survivors]
-    for fault, where in findings.faults.items():
+        lines += [f"Survivor: {survivor}" for survivor in report.survivors]
+    for fault, where in report.faults.items():
         some = f" (seed {', '.join(map(str, where[:5]))}{', ...' * (len(where) > 5)})"
         lines.append(f"Fault: {fault}{some if len(where) < seeds else ''}")
-    tasks, faults = _count(len(findings.margins), "task"), _count(len(findings.faults), "fault")
+    tasks, faults = _count(len(report.margins), "task"), _count(len(report.faults), "fault")
     lines.append(
-        f"Found {faults}." if findings.faults else f"Verified {tasks} over {_count(seeds, 'seed')}."
+        f"Found {faults}." if report.faults else f"Verified {tasks} over {_count(seeds, 'seed')}."
     )
     return "\n".join(lines)
 

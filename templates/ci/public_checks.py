@@ -37,6 +37,7 @@ def run_checks(folder):
         task["name"] = f"{task['exercise']}.{task['id']}"
         task["message"] = clean(task["message"] or "")
         task["file"] = clean(task["file"] or "")
+        task["failed"] = not task["passed"] and task.get("status") != "unchecked"
     return tasks
 
 
@@ -45,9 +46,15 @@ def clean(text):
     return "".join(spelled)[:MESSAGE_LENGTH]
 
 
+def label(task):
+    if task["passed"]:
+        return "form ok" if task.get("status") == "form_only" else "pass"
+    return "fail" if task["failed"] else "not checked"
+
+
 def summary(tasks, limit=SUMMARY_BYTES):
     passed = sum(task["passed"] for task in tasks)
-    rows = [f"| `{task['name']}` | {'pass' if task['passed'] else 'fail'} |" for task in tasks]
+    rows = [f"| `{task['name']}` | {label(task)} |" for task in tasks]
     text = f"## {passed} of {len(tasks)} tasks pass\n\n{CAVEAT}\n\n"
     text += "\n".join(["| Task | Public checks |", "|---|---|", *rows, ""])
     for task in (task for task in tasks if task["message"] and not task["passed"]):
@@ -65,7 +72,7 @@ def escape(text, characters="%\n"):
 
 
 def github(tasks):
-    for task in [task for task in tasks if not task["passed"]][:ANNOTATIONS]:
+    for task in [task for task in tasks if task["failed"]][:ANNOTATIONS]:
         line = task["line"] if task["file"].endswith(".py") else None
         properties = {"file": task["file"], "line": line, "title": task["name"]}
         listed = [key + "=" + escape(str(v), "%\n:,") for key, v in properties.items() if v]
@@ -76,7 +83,7 @@ def github(tasks):
 
 
 def gitlab(tasks):
-    failures = str(sum(not task["passed"] for task in tasks))
+    failures = str(sum(task["failed"] for task in tasks))
     suite = ElementTree.Element(
         "testsuite", name="public", tests=str(len(tasks)), failures=failures
     )
@@ -85,7 +92,8 @@ def gitlab(tasks):
             suite, "testcase", classname=task["exercise"], name=task["id"], file=task["file"]
         )
         if not task["passed"]:
-            ElementTree.SubElement(case, "failure").text = task["message"]
+            tag = "failure" if task["failed"] else "skipped"
+            ElementTree.SubElement(case, tag).text = task["message"]
     ElementTree.ElementTree(suite).write("checks.xml", encoding="utf-8", xml_declaration=True)
 
 
@@ -94,4 +102,4 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(encoding="utf-8")
     checked = run_checks(".")
     report(checked)
-    sys.exit(not all(task["passed"] for task in checked))
+    sys.exit(any(task["failed"] for task in checked))

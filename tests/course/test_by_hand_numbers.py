@@ -9,7 +9,7 @@ import pytest
 import yaml
 from support import ROOT, solution
 
-from grader._marks import marked
+from grader._roles import with_roles
 
 TASKS = {"circle_by_hand": "lagrange", "cases_by_hand": "kkt"}
 
@@ -40,8 +40,8 @@ def test_few_students_share_an_answer(task_id):
 
 @pytest.mark.parametrize("task_id", TASKS)
 def test_each_mistake_is_told_from_the_answer_and_from_the_others(task_id):
-    found = marked(solution(TASKS[task_id], "mistakes"))
-    mistakes = [code for mark, code in found if mark.task == task_id]
+    found = with_roles(solution(TASKS[task_id], "mistakes"))
+    mistakes = [code for role, code in found if role.task == task_id]
     assert mistakes
     for numbers, answer in answers(task_id):
         outputs = {code.__name__: flat(code(**numbers)) for code in mistakes}

@@ -48,6 +48,7 @@ def main():
     install = ["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
     subprocess.run([sys.executable, *install], cwd=BUNDLE, check=True)
     tasks = check()
+    tried = [task for task in tasks if task["passed"] or task["failed"]]
     tests = [
         {
             "test-name": f"{task['name']} (public checks)",
@@ -55,7 +56,7 @@ def main():
             "score": int(task["passed"]),
             "max-score": 1,
         }
-        for task in tasks
+        for task in tried
     ]
     result = {
         "schema": "classroom50/result/v1",

@@ -1,0 +1,1 @@
+"""From source to module: reading, parsing, following imports, and running a file."""

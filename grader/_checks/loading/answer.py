@@ -1,0 +1,156 @@
+"""A student's file for one exercise, with those of their other files that it imports."""
+
+import posixpath
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..findings import Finding, Place
+from . import magics, statements, syntax
+from .program import Program, parse, read_program
+from .reading import Code
+
+MAX_IMPORTS = 500
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a course says about loading one exercise."""
+
+    exercise: str
+    tasks: Sequence[str]
+    libraries: Sequence[str] = ()
+    tolerant: bool = True
+    earlier_tasks: Sequence[str] = ()  # those of the exercises that it builds on
+
+
+class Answer:
+    """`files` names the student's code files, and `read` parses one. Nothing here runs them.
+
+    `answer_to` gives the file that answers another exercise, for a module of that name.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        program: Program,
+        files: Collection[str],
+        read: Callable[[str], Program],
+        answer_to: Callable[[str], str | None] = lambda module: None,
+    ) -> None:
+        self.setup, self._files, self._read, self._answer_to = setup, set(files), read, answer_to
+        self.program = self._with_written_tasks(program) if program.written else program
+        self.name = "__main__" if program.cells else _module_name(program, setup.exercise, self._files)
+        self.modules = {self.name: self.program}  # by the name under which each is imported
+        self.written: dict[str, bytes] = {}
+        self.notes: list[Finding] = []
+        self._chosen = [self.name]  # the modules that Python would look for in the wrong place
+        self._follow_imports()
+        self.programs = list(dict.fromkeys(self.modules.values()))
+        self.notes += [note for each in self.programs for note in each.notes]
+
+    @property
+    def how(self) -> dict[str, Any]:
+        """The arguments for a `Loader`."""
+        files = {name: program.filename for name, program in self.modules.items()}
+        return {"setup": vars(self.setup), "modules": files, "chosen": self._chosen}
+
+    def package(self, module: str) -> str:
+        is_package = self.modules[module].filename.endswith("__init__.py")
+        return module if is_package else module.rpartition(".")[0]
+
+    def broken(self, name: str) -> Finding | None:
+        return next((each.broken[name] for each in self.programs if name in each.broken), None)
+
+    def locate(self, place: Place | None) -> Place | None:
+        """As the student sees it. None unless it is a real line: their code can claim any."""
+        program = place and self._program(place.file)
+        is_real = place and program and 0 < place.line <= program.text.count("\n") + 1
+        return program.locate(place.line) if place and program and is_real else None
+
+    def line(self, file: str, number: int) -> str:
+        program = self._program(file)
+        return program.text.split("\n")[number - 1].strip()[:200] if program else ""
+
+    def definition(self, name: str) -> Place | None:
+        steps = reversed(self.program.steps)
+        lines = (s.line for s in steps if name in s.binds and s.kind in ("definition", "stub"))
+        return self.locate(Place(self.program.filename, next(lines, 0)))
+
+    def _program(self, file: str) -> Program | None:
+        known = next((each for each in self.modules.values() if each.filename == file), None)
+        if not known and file in self.written:
+            return read_program(file, self.written[file], self.setup.tolerant)
+        return known or (self._read(file) if file in self._files else None)
+
+    def _with_written_tasks(self, program: Program) -> Program:
+        """A task that a notebook only writes to a file is taken from there."""
+        text = program.text
+        for path, source in program.written.items():
+            for task in set(self.setup.tasks) & set(syntax.defined_names(source)) - program.worked:
+                text += f"from {posixpath.basename(path).removesuffix('.py')} import {task}\n"
+        return parse(program.filename, Code(text, program.cells), self.setup.tolerant)
+
+    def _follow_imports(self) -> None:
+        pending, tried = [self.name], {self.name}
+        libraries = {"numpy", "__future__", *self.setup.libraries}
+        while pending and len(tried) < MAX_IMPORTS:
+            importer = self.modules[name := pending.pop()]
+            for path, text in importer.written.items():
+                path = self._beside(posixpath.basename(path) if path[:1] == "/" else path)
+                self.written[path] = text.encode()
+                self._files |= {path} if path.endswith(".py") else set()
+            for module in statements.imported(importer.tree.body, self.package(name)):
+                if module in tried or module.partition(".")[0] in libraries:
+                    continue
+                tried.add(module)
+                if (file := self._find(module)) and (program := self._program(file)):
+                    self.modules[module] = program
+                    self.notes += [program.fatal] if program.fatal else []
+                    pending.append(module)
+
+    def _beside(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(self.program.filename), path))
+
+    def _find(self, module: str) -> str | None:
+        """The file that Python will find, or else the one that was surely meant."""
+        path = module.replace(".", "/")
+        if module.startswith(magics.RUN):
+            path = magics.run_path(module).removesuffix(".py").removesuffix(".ipynb")
+        elif self._beside(f"{path}.py") not in self.written and (file := self._answer_to(module)):
+            self._chosen.append(module)
+            return file
+        endings = ("/__init__.py", ".py", ".ipynb")[:: -1 if module.endswith("|ipynb") else 1]
+        if found := next(
+            (p for e in endings if (p := self._beside(path + e)) in self._files), None
+        ):
+            return found
+        if module.partition(".")[0] in sys.stdlib_module_names:
+            return None
+        path = posixpath.basename(path) if module.startswith(magics.RUN) else path
+        anywhere = [
+            f for f in self._files if f"/{f}".endswith(tuple(f"/{path}{e}" for e in endings))
+        ]
+        if not anywhere and self.setup.tolerant:  # "helpers (1).py", or "helpers-2.py" from Canvas
+            copies = tuple(module + mark for mark in " -(")
+            anywhere = sorted(f for f in self._files if posixpath.basename(f).startswith(copies))[
+                -1:
+            ]
+            self.notes += [Finding("imported_as", file=file, module=module) for file in anywhere]
+        here = self.program.filename
+        return max(
+            sorted(anywhere), key=lambda f: len(posixpath.commonpath([here, f])), default=None
+        )
+
+
+def _module_name(program: Program, exercise: str, files: Collection[str]) -> str:
+    """An answer with relative imports is part of the packages around it."""
+    nodes = statements.nested(program.tree.body, into_definitions=True)
+    depth = max((getattr(node, "level", 0) for node in nodes), default=0)
+    folder, parts = posixpath.dirname(program.filename), [exercise]
+    while depth and posixpath.basename(folder).isidentifier():
+        if len(parts) > depth and f"{folder}/__init__.py" not in files:
+            break
+        folder, parts[:0] = posixpath.dirname(folder), [posixpath.basename(folder)]
+    return ".".join(parts)

@@ -1,0 +1,201 @@
+"""Runs a student's files as Python would, and goes on where Python would stop.
+
+It changes the interpreter for good, so it belongs in a process of its own.
+"""
+
+import builtins
+import linecache
+import os
+import sys
+import traceback
+from collections.abc import Callable, Collection, Mapping, Sequence
+from importlib import import_module
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ..attempt import Loaded
+from ..calling import failure, print_if_read
+from ..findings import Finding, Place
+from . import magics, stand_ins, syntax
+from .answer import Setup
+from .finder import Finder, StudentsFile
+from .program import LAZY_ANNOTATIONS, Program, Step, parse, read_program
+from .reading import Code
+from .substitutes import substitute
+
+MAX_NOTES = 20
+_import = builtins.__import__
+
+
+class Loader:
+    """`announce` is told of each statement that could hang, so that a later load can `skip` it.
+
+    It keeps the student's files in `programs`, by name.
+    """
+
+    def __init__(
+        self,
+        packed: Sequence[bytes],
+        announce: Callable[[Place], object],
+        programs: dict[str, Program],
+        setup: Mapping[str, Any],
+        modules: Mapping[str, str],
+        chosen: Sequence[str],
+        skip: Collection[tuple[str, int]],
+        substitutes: Mapping[str, Any],
+    ) -> None:
+        programs |= {each.filename: each for each in map(Program.unpack, packed)}
+        self._programs = programs
+        self.names: dict[str, Any] = {}  # the answer's
+        self._setup, self._modules, self._name = Setup(**setup), modules, chosen[0]
+        self._announce, self._skip, self._substitutes = announce, set(skip), substitutes
+        self._finder = Finder(self._setup, modules, chosen, self._run_file)
+        self._notes: list[Finding] = []
+        self._lost: dict[str, Finding] = {}  # why a name was never bound
+        self._running: Place | None = None
+
+    def load(self) -> Loaded:
+        filename, tasks = self._modules[self._name], self._setup.tasks
+        self._finder.install(os.path.dirname(filename))
+        vars(builtins).update(__import__=self._import, print=print_if_read, input=self._input)
+        vars(builtins).update(exit=sys.exit, quit=sys.exit)
+        vars(builtins).update(dict.fromkeys(["display", "get_ipython"], stand_ins.Inert()))
+        try:
+            self.names = vars(import_module(self._name))
+        except BaseException as error:  # where nothing is tolerated
+            self._lost = dict.fromkeys(tasks, self._explain(error))
+        self._announce, self._running = lambda place: None, None
+        student_id = self.names.get("STUDENT_ID")
+        return Loaded(
+            [task for task in tasks if task in self.names],
+            self._notes[:MAX_NOTES],
+            {task: self._lost[task] for task in tasks if task in self._lost},
+            str(student_id) if isinstance(student_id, str | int) else "",
+        )
+
+    def _run_file(self, path: str, names: dict[str, Any]) -> None:
+        filename = Path(os.path.relpath(path, self._finder.root)).as_posix()
+        if filename not in self._programs:  # its name was computed, so nobody saw it coming
+            data = Path(path).read_bytes()
+            self._programs[filename] = read_program(filename, data, self._setup.tolerant)
+        program, outer = self._programs[filename], self._running
+        if program.fatal or (program.has_errors and self._is_awaited(SyntaxError())):
+            raise SyntaxError(str(program.fatal or filename))
+        linecache.cache[filename] = (0, None, program.text.splitlines(True), filename)
+        names |= self._substitutes
+        try:
+            self._run_steps(program, names)
+        finally:
+            self._running = outer
+        for name, right in self._substitutes.items():
+            substitute(names, name, right)
+
+    def _run_steps(self, program: Program, names: dict[str, Any]) -> None:
+        """A task survives a later stub, `mse = mse(y, p)` and a library's star import."""
+        setup = self._setup
+        tasks = {*setup.tasks, *setup.earlier_tasks} if setup.tolerant else set()
+        defined: dict[str, Any] = {}
+        overwritten: dict[str, Place] = {}
+        for step in program.steps:
+            self._running = place = Place(program.filename, step.line)
+            if step.kind == "stub" and (name := min(step.binds)) in defined:
+                self._note(Finding("stub_passed_over", place, name=name))
+            elif place[:2] in self._skip:
+                self._lost |= dict.fromkeys(step.binds, Finding("left_out.slow", place))
+            elif not (step.kind == "spare" and names.keys() >= set(step.binds)):
+                self._execute(program, step, names)
+            for name in tasks.intersection(step.binds) if step.kind == "definition" else ():
+                defined[name] = names.get(name)
+            for name, value in defined.items():
+                now = names.get(name)
+                is_own = str(getattr(now, "__module__", "")).partition(".")[0] in self._finder.own
+                if now is value or (callable(now) and (name in step.binds or is_own)):
+                    defined[name] = now
+                    overwritten.pop(name, None)
+                else:
+                    overwritten.setdefault(name, place)
+        for name, place in overwritten.items():
+            names[name] = defined[name]
+            self._note(Finding("restored", place, name=name))
+
+    def _execute(self, program: Program, step: Step, names: dict[str, Any]) -> None:
+        place = Place(program.filename, step.line)
+        if not (step.is_instant or (step.imports and all(map(_is_loaded, step.imports)))):
+            self._announce(place)
+        try:
+            exec(step.code, names)
+        except BaseException as error:  # exit() and a raised KeyboardInterrupt too
+            if not self._setup.tolerant or self._is_awaited(error):
+                raise
+            if step.kind == "definition" and _runs_without_annotations(program, step, names):
+                return
+            cause = self._explain(error).at(place)
+            self._lost = dict.fromkeys(step.binds, cause) | self._lost
+            self._note(Finding("passed_over", place, cause=str(cause)))
+
+    def _is_awaited(self, error: BaseException) -> bool:
+        """Whether this file is being imported inside a `try` that will catch the error."""
+        classes = {each.__name__ for each in type(error).__mro__}
+        for frame, line in traceback.walk_stack(sys._getframe()):
+            program = self._programs.get(frame.f_code.co_filename)
+            for first, last, caught in program.handlers if program else ():
+                if first <= line < last and caught in classes:
+                    return True
+        return False
+
+    def _explain(self, error: BaseException) -> Finding:
+        outcome = failure(error, self._programs)
+        place = Place(*outcome.frames[-1][:2]) if outcome.frames else None
+        if outcome.refused or outcome.error == "SystemExit":
+            return Finding(f"refused.{outcome.refused}" if outcome.refused else "exits", place)
+        return syntax.exception(type(error).__name__, outcome.text).at(place)
+
+    def _note(self, finding: Finding) -> None:
+        if len(self._notes) < MAX_NOTES and finding not in self._notes:
+            self._notes.append(finding)
+
+    def _input(self, prompt: object = "") -> str:
+        # In a function it is a pause. At the top level, a menu that got "" might ask for ever.
+        if self._running:
+            raise EOFError(str(Finding("no_input")))
+        return ""
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        # A library's C code imports with its caller's globals, and with a list.
+        if not (globals and type(globals.get("__loader__")) is StudentsFile) or fromlist == []:
+            return _import(name, globals, locals, fromlist, level)
+        if name.startswith(magics.RUN):
+            return self._run_magic(name, globals)
+        if not level and self._finder.has_stand_in(top := name.partition(".")[0]):
+            if self._running:
+                self._note(Finding("stand_in", self._running, name=top))
+            return stand_ins.Library(name)
+        return self._finder.students_import(name, globals, fromlist, level)
+
+    def _run_magic(self, module: str, outer: dict[str, Any]) -> ModuleType:
+        path = os.path.abspath(magics.run_path(module))
+        if module in self._modules and not os.path.isfile(path):
+            path = os.path.join(self._finder.root, self._modules[module])
+        script = module_from_spec(self._finder.spec("__main__", path))
+        self._run_file(path, outer if module.startswith(magics.RUN_INSIDE) else vars(script))
+        vars(script)["__all__"] = [name for name in vars(script) if not name.startswith("__")]
+        return script
+
+
+def _runs_without_annotations(program: Program, step: Step, names: dict[str, Any]) -> bool:
+    """So that a lost import of NDArray costs no function."""
+    lazy = parse(program.filename, Code(program.text, program.cells), flags=LAZY_ANNOTATIONS)
+    try:
+        exec(next(each.code for each in lazy.steps if each.line == step.line), names)
+    except BaseException:
+        return False
+    return True
+
+
+def _is_loaded(dotted: str) -> bool:
+    parent, _, name = dotted.rpartition(".")
+    return dotted in sys.modules or (parent in sys.modules and name in vars(sys.modules[parent]))

@@ -1,0 +1,135 @@
+"""What a statement binds, changes and imports. Expressions are not walked: that is slow."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+
+
+def nested(body: Iterable[ast.AST], into_definitions: bool = False) -> Iterator[ast.AST]:
+    """These statements and those in their blocks."""
+    pending = list(body)[::-1]
+    while pending:
+        yield (node := pending.pop())
+        compound = hasattr(node, "body") or isinstance(node, ast.Match)
+        if compound and (into_definitions or not isinstance(node, DEFINITIONS)):
+            pending += [child for name in _BLOCKS for child in getattr(node, name, ())][::-1]
+
+
+def bound(statement: ast.stmt) -> set[str]:
+    """The names that it binds; "*" for a star import."""
+    names = set()
+    for node in nested([statement]):
+        if isinstance(node, DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, IMPORTS):
+            names |= {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+        else:
+            names |= {target.id for target in _targets(node) if isinstance(target, ast.Name)}
+    return names
+
+
+def changed(statement: ast.stmt) -> set[str]:
+    """The names that it assigns into: `a` in `a[i] = x` or `a.b = x`."""
+    targets = (target for node in nested([statement]) for target in _targets(node))
+    return {_root(target) for target in targets if not isinstance(target, ast.Name)} - {""}
+
+
+def imported(body: Iterable[ast.stmt], package: str = "") -> list[str]:
+    """Every dotted name that may be a module: `from a.b import c` gives a, a.b and a.b.c."""
+    names = []
+    for node in nested(body, into_definitions=True):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names += [imported_name(node, alias.name, package) for alias in node.names]
+    modules = (accumulate(name.removesuffix(".*").split("."), "{}.{}".format) for name in names)
+    return list(dict.fromkeys(module for each in modules for module in each))
+
+
+def imported_name(node: ast.ImportFrom, name: str, package: str) -> str:
+    """In full. Dots that lead out of the topmost package are passed over."""
+    parents = package.split(".")[: 1 - node.level or None] if node.level else []
+    return ".".join(filter(None, [*parents, node.module, name]))
+
+
+def handlers(body: Iterable[ast.stmt]) -> list[tuple[int, int, str]]:
+    """The first and last line of each `try` block, with each exception's name that it catches."""
+    found = []
+    for node in (n for n in nested(body, into_definitions=True) if isinstance(n, ast.Try)):
+        for handler in node.handlers:
+            caught = ast.unparse(handler.type) if handler.type else "BaseException"
+            found += [(node.lineno, node.handlers[0].lineno, n) for n in re.findall(r"\w+", caught)]
+    return found
+
+
+def is_stub(node: ast.AST) -> bool:
+    """A function with no work in it, or a class with nothing but such methods."""
+    if getattr(node, "decorator_list", None):  # as under singledispatch, the work may be elsewhere
+        return False
+    if isinstance(node, ast.ClassDef):
+        return not node.bases and all(_is_filler(part) or is_stub(part) for part in node.body)
+    return isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
+
+
+def is_main_guard(node: ast.stmt) -> bool:
+    match node:
+        case ast.If(
+            ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]), orelse=[]
+        ):
+            return True
+    return False
+
+
+def is_instant(node: ast.stmt) -> bool:
+    """Whether running it takes no time to speak of."""
+    if isinstance(node, ast.FunctionDef):
+        defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
+        return not node.decorator_list and all(map(_is_plain, defaults))
+    if isinstance(node, ast.ClassDef):
+        plain = not (node.decorator_list or node.bases or node.keywords)
+        return plain and all(map(is_instant, node.body))
+    if isinstance(node, ast.Assign):
+        return _is_plain(node.value) and all(map(_is_plain, node.targets))
+    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and _is_plain(node.value))
+
+
+def _is_plain(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant | ast.Name)
+
+
+def _is_filler(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Raise):
+        error = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+        return isinstance(error, ast.Name) and error.id == "NotImplementedError"
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )
+
+
+def _targets(node: ast.AST) -> Iterator[ast.expr]:
+    pending: list[ast.expr] = []
+    if isinstance(node, ast.Assign):
+        pending += node.targets
+    elif isinstance(node, ast.AugAssign | ast.For) or (
+        isinstance(node, ast.AnnAssign) and node.value
+    ):
+        pending.append(node.target)
+    elif isinstance(node, ast.With):
+        pending += [item.optional_vars for item in node.items if item.optional_vars]
+    while pending:
+        target = pending.pop()
+        if isinstance(target, ast.Tuple | ast.List):
+            pending += target.elts
+        else:
+            yield target.value if isinstance(target, ast.Starred) else target
+
+
+def _root(node: ast.expr) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""

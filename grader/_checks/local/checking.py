@@ -1,0 +1,98 @@
+"""Runs the public checks of one exercise, as the judge does."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..attempt import Attempt
+from ..calling import REFUSED
+from ..check import Case
+from ..findings import Finding
+from ..loading import stand_ins, statements
+from ..loading.answer import Answer
+from ..loading.program import Program, read_program
+from ..process.caller import ProcessCaller
+from ..process.pipes import Piped
+from ..runner import Runner
+from ..verdict import Verdict, decide
+from . import pictures
+from .handout import PublicExercise, PublicTask
+
+# The folder is on the path only to find us, so that a student's random.py cannot hide the library.
+_START = (
+    "import sys; sys.path[:] = [p for p in sys.path if p] + [sys.argv[1]];"
+    f"from {__name__.partition('.')[0]}.process.child import main; sys.path.pop(); main()"
+)
+
+
+class Checked(NamedTuple):
+    task: PublicTask
+    verdict: Verdict
+    problem: Finding | None = None  # this student's own
+    answers: list[Any] | None = None  # for the task's picture
+
+    @property
+    def status(self) -> str:
+        """A pass with a caveat is `form_only` or `unchecked`."""
+        status, finding = self.verdict[:2]
+        return finding.label if finding and status == "passed" else status
+
+
+def check_folder(
+    folder: Path, exercise: PublicExercise, tasks: Sequence[PublicTask]
+) -> tuple[list[Checked], list[Finding]]:
+    """What came of each task, and notes on what was passed over."""
+
+    @cache
+    def read(name: str) -> Program:
+        return read_program(name, (folder / name).read_bytes(), exercise.setup.tolerant)
+
+    def start() -> ProcessCaller:
+        threads = {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
+        env = {**os.environ, **threads, "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
+        return ProcessCaller(Piped([sys.executable, "-c", _START, str(folder)], folder, env))
+
+    paths = (
+        path for pattern in ("*.py", "[!._]*/*.py", "*/*/*.py") for path in folder.glob(pattern)
+    )
+    files = [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
+    if (name := f"{exercise.id}.py") not in files:
+        absent = Verdict("missing", Finding("absent.here", file=name))
+        return [Checked(task, absent) for task in tasks], []
+    files = [each for each in files if not each.startswith("_checks/")]
+    runner = Runner(Answer(exercise.setup, read(name), files, read), start)
+    try:
+        checked = [check_task(runner, task) for task in tasks]
+    finally:
+        runner.restart()
+    return checked, [*runner.all_notes(), *unavailable(runner.answer)]
+
+
+def check_task(runner: Runner, task: PublicTask) -> Checked:
+    check, answers = task.check, None
+    runner.load()
+    if not (verdict := runner.screen(check)):
+        was_alone = runner.is_fresh
+        attempt = runner.run(Attempt(check))
+        if not (was_alone or attempt.is_final):
+            runner.restart()
+            attempt = runner.run(Attempt(check))
+        verdict = decide(attempt, runner.answer)
+        if task.picture and verdict.status in ("passed", "wrong") and pictures.can_draw():
+            answers = runner.outcomes(check, [Case(args, None) for args in task.picture["calls"]])
+    student_id = runner.loaded.student_id if runner.loaded else ""
+    return Checked(task, verdict, check.kind.problem_for(check.id, student_id), answers)
+
+
+def unavailable(answer: Answer, *own: str) -> Iterator[Finding]:
+    """Imports that work on the student's own machine, and will not in the grader's sandbox."""
+    known = {"numpy", *answer.setup.libraries, *sys.stdlib_module_names, *own}
+    known |= {module.partition(".")[0] for module in answer.modules}
+    known |= stand_ins.LIBRARIES if answer.setup.tolerant else set()
+    for module, program in answer.modules.items():
+        for name in statements.imported(program.tree.body, answer.package(module)):
+            if name in REFUSED or (name.isidentifier() and name not in known):
+                yield Finding("unavailable", name=name)

@@ -1,0 +1,129 @@
+"""`python check.py`"""
+
+import argparse
+import json
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ..findings import Finding
+from . import pictures, report
+from .checking import Checked, check_folder
+from .console import spell_out_symbols
+from .handout import HandoutError, PublicExercise, PublicTask, read_exercises
+
+HINTS_SEEN = ".hints.json"
+Chosen = list[tuple[PublicExercise, list[PublicTask]]]
+
+
+def main(folder: Path) -> int:
+    """The exit status: 0 when the public checks pass, 1 when some fail, 2 for bad usage."""
+    spell_out_symbols()
+    parser = argparse.ArgumentParser(
+        prog="python check.py",
+        description="Run the public checks. Your marks come from hidden tests.",
+    )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="an exercise or a task; default: all of them")
+    add("--watch", action="store_true", help="check again whenever you save a file")
+    add("--hint", action="store_true", help="one more hint for the first task that fails")
+    add("--json", type=Path, metavar="FILE", help="also write the results to this file")
+    options = parser.parse_intermixed_args()
+    try:
+        chosen = _select(read_exercises(folder), options.names)
+        while True:
+            saved = _stamps(folder)
+            passed = _run(folder, chosen, options.hint, options.json)
+            if not options.watch:
+                return 0 if passed else 1
+            options.hint = False  # saving a file must not use up the hints
+            print(f"\n{Finding('watching')}\n")
+            while _stamps(folder) == saved:
+                time.sleep(0.3)
+    except (HandoutError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _select(exercises: list[PublicExercise], names: list[str]) -> Chosen:
+    # Shells complete an exercise's name to ridge.py, or to .\ridge.py.
+    wanted = {name.replace("\\", "/").rpartition("/")[2].removesuffix(".py") for name in names}
+    if unknown := wanted - {name for each in exercises for name in (each.id, *each.setup.tasks)}:
+        there = [each.id for each in exercises]
+        raise HandoutError(Finding("unknown_exercise", name=min(unknown), names=there))
+    return [
+        (each, tasks)
+        for each in exercises
+        if (tasks := [t for t in each.tasks if not wanted or {each.id, t.check.id} & wanted])
+    ]
+
+
+def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
+    stamps = {}
+    for path in folder.glob("*.py"):
+        with suppress(OSError):  # editors save by replacing the file
+            stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
+    return stamps
+
+
+def _run(folder: Path, chosen: Chosen, hint: bool, json_file: Path | None) -> bool:
+    rows: list[tuple[str, Checked]] = []
+    for exercise, tasks in chosen:
+        checked, notes = check_folder(folder, exercise, tasks)
+        print(report.exercise_text(exercise, checked, notes))
+        for each in checked:
+            rows.append((exercise.id, each))
+            _save_picture(folder, exercise, each)
+        print()
+    print(report.summary([each for _, each in rows]))
+    failing = [row for row in rows if row[1].status not in report.NOT_FAILING]
+    name, first = (failing or rows)[0]
+    if hint:
+        count = _count_hint(folder, f"{name}.{first.task.check.id}")
+        print(f"\n{report.hints_text(first.task, count)}")
+    elif failing and first.task.hints:
+        print(Finding("hint.offer", exercise=name))
+    if json_file:
+        json_file.parent.mkdir(parents=True, exist_ok=True)
+        results = {"format": 1, "tasks": [_as_json(*row) for row in rows]}
+        json_file.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
+    return not failing
+
+
+def _save_picture(folder: Path, exercise: PublicExercise, checked: Checked) -> None:
+    task = checked.task
+    name = Path("pictures", f"{exercise.id}.{task.check.id}.png")
+    with suppress(OSError):  # a read-only folder, or a viewer that holds the file
+        if png := pictures.draw(exercise.plots, task, checked.answers):
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(png)
+            print(f"  {Finding('picture', task=task.check.id, file=name)}")
+        elif task.picture:
+            (folder / name).unlink()  # it shows code that is no longer there
+
+
+def _count_hint(folder: Path, key: str) -> int:
+    seen = {}
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        stored = json.loads((folder / HINTS_SEEN).read_bytes())["seen"]
+        seen = {name: int(count) for name, count in stored.items()}
+    seen[key] = seen.get(key, 0) + 1
+    (folder / HINTS_SEEN).write_text(json.dumps({"format": 1, "seen": seen}), encoding="utf-8")
+    return seen[key]
+
+
+def _as_json(exercise: str, checked: Checked) -> dict[str, object]:
+    place = checked.verdict.place
+    return {
+        "exercise": exercise,
+        "id": checked.task.check.id,
+        "points": checked.task.points,
+        "passed": checked.status in report.PASSING,
+        "message": report.message(checked),
+        "file": place.file if place else f"{exercise}.py",
+        "line": place and place.line,
+        "status": checked.status,
+    }

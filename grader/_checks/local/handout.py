@@ -1,0 +1,99 @@
+"""What a handout records of one exercise. All of it is public."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from ..calling import Outcome
+from ..check import Case, Check, Condition
+from ..findings import Finding
+from ..kinds import KINDS
+from ..loading.answer import Setup
+from ..values.base import Tolerance
+from ..values.codec import CodecError
+from ..values.formulas import Formula, pack, unpack
+
+FORMAT = 2
+FOLDER = "_checks/exercises"
+
+
+class HandoutError(Exception):
+    """The handout or the command is at fault, not the student's answer."""
+
+
+@dataclass(frozen=True)
+class PublicTask:
+    check: Check
+    points: float
+    hints: list[str]
+    builds_on: list[str]
+    picture: dict[str, Any] | None  # its caption, calls and data
+
+    def dumps(self) -> str:
+        kind, cases = self.check.kind, list(map(_recorded, self.check.cases))
+        check = {**vars(self.check), "kind": (kind.name, vars(kind)), "cases": cases}
+        return pack({**vars(self), "check": check})
+
+    @classmethod
+    def loads(cls, text: str) -> "PublicTask":
+        task = unpack(text)
+        check = task.pop("check")
+        kind, details = check["kind"]
+        check |= {"kind": KINDS[kind](**details), "tolerance": Tolerance(*check["tolerance"])}
+        return cls(Check(**check | {"cases": list(map(_restored, check["cases"]))}), **task)
+
+
+@dataclass(frozen=True)
+class PublicExercise:
+    setup: Setup
+    title: str
+    position: int
+    plots: str  # source, kept as text so that a handed-in folder has no second <id>.py
+    tasks: Sequence[PublicTask]
+
+    @property
+    def id(self) -> str:
+        return self.setup.exercise
+
+    def dumps(self, tasks: Sequence[str]) -> str:
+        parts = {"setup": vars(self.setup), "tasks": tasks}
+        return json.dumps({"format": FORMAT, **vars(self), **parts}, indent=1) + "\n"
+
+    @classmethod
+    def loads(cls, data: bytes) -> "PublicExercise":
+        try:
+            found = json.loads(data)
+            if found.pop("format") != FORMAT:
+                raise ValueError("it is from another version")
+            tasks = list(map(PublicTask.loads, found["tasks"]))
+            return cls(**found | {"setup": Setup(**found["setup"]), "tasks": tasks})
+        except (ValueError, LookupError, TypeError, AttributeError, CodecError):
+            raise HandoutError(Finding("damaged_handout")) from None
+
+
+def read_exercises(folder: Path) -> list[PublicExercise]:
+    paths = (folder / FOLDER).glob("[!.]*.json")
+    if not (exercises := [PublicExercise.loads(path.read_bytes()) for path in paths]):
+        raise HandoutError(Finding("damaged_handout"))
+    return sorted(exercises, key=lambda exercise: exercise.position)
+
+
+def _recorded(case: Case) -> dict[str, Any]:
+    """Without secret conditions, or a mistake's frames and prints, which show its source."""
+    recorded = {field.name: getattr(case, field.name) for field in fields(case)}
+    recorded["mistakes"] = {name: outcome[:4] for name, outcome in case.mistakes.items()}
+    if case.conditions:
+        found = case.conditions(case.expected)
+        public = [vars(each) if each and isinstance(each.size, Formula) else None for each in found]
+        recorded["conditions"] = public or [None]
+    return recorded | {"noisy": sorted(case.noisy())}
+
+
+def _restored(recorded: dict[str, Any]) -> Case:
+    mistakes = {name: Outcome(*outcome) for name, outcome in recorded["mistakes"].items()}
+    conditions = [each and Condition(**each) for each in recorded["conditions"] or ()]
+    recorded |= {"mistakes": mistakes, "noisy": recorded["noisy"].copy}
+    recorded["conditions"] = (lambda answer: conditions) if conditions else None
+    return Case(**recorded)

@@ -1,0 +1,132 @@
+"""`check(...)` in a notebook. It tries the functions as they are in memory."""
+
+import importlib
+import linecache
+import pkgutil
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType, FunctionType
+from typing import Any
+
+from ..attempt import Loaded
+from ..calling import Outcome, Stopped, call
+from ..check import Case, Check
+from ..findings import Finding, Place
+from ..loading.answer import Answer
+from ..loading.program import Program, parse
+from ..loading.reading import Code
+from ..runner import Runner
+from ..stopwatch import Reading, own_seconds, stopwatch
+from . import pictures, report
+from .checking import check_task, unavailable
+from .handout import PublicExercise
+
+_HISTORY = "this notebook"
+_hints_seen: Counter[str] = Counter()
+
+
+def check(names: Mapping[str, Any], chosen: Sequence[Any], hint: bool) -> None:
+    """Prints and never raises, so that "Run all" reaches the end."""
+    exercise = PublicExercise.loads(pkgutil.get_data(__name__, "exercise.json") or b"")
+    wanted = {str(getattr(task, "__name__", task)) for task in chosen} - {exercise.id}
+    if unknown := wanted - set(exercise.setup.tasks):
+        print(Finding("unknown_task", name=min(unknown), names=exercise.setup.tasks))
+        return
+    cells = _cells(names)
+    answer = Answer(exercise.setup, _history(names), cells, cells.__getitem__)
+    runner = Runner(answer, lambda: _InMemory(names, list(cells)))
+    tasks = [check_task(runner, t) for t in exercise.tasks if t.check.id in wanted or not wanted]
+    for index, each in enumerate(tasks):  # the history's lines mean nothing to the student
+        if each.verdict.place and each.verdict.place.file == _HISTORY:
+            tasks[index] = each._replace(verdict=each.verdict._replace(place=None))
+    notes = unavailable(answer, "google", "IPython", *(path.stem for path in Path().glob("*.py")))
+    print(report.exercise_text(exercise, tasks, list(notes)))
+    print(report.summary(tasks))
+    if hint:
+        task = next((each for each in tasks if each.status not in report.PASSING), tasks[0]).task
+        _hints_seen[task.check.id] += 1
+        print(report.hints_text(task, _hints_seen[task.check.id]))
+    for each in tasks:
+        if png := pictures.draw(exercise.plots, each.task, each.answers):
+            ipython = importlib.import_module("IPython.display")
+            ipython.display(ipython.Image(png))
+
+
+def _history(names: Mapping[str, Any]) -> Program:
+    """The cells in the order of their last run. A later definition replaces an earlier one."""
+    cells = [cell for cell in names.get("_ih", ()) if "local.notebook" not in cell]
+    latest = list(dict.fromkeys(reversed(cells)))[:200]
+    return parse(_HISTORY, Code("\n".join(reversed(latest))))
+
+
+def _cells(names: Mapping[str, Any]) -> dict[str, Program]:
+    """Kernels compile each cell under a made-up file name. This finds what defines something."""
+    cells: dict[str, Program] = {}
+    for value in list(names.values()):
+        if isinstance(value, FunctionType | type) and value.__module__ == names.get("__name__"):
+            for member in vars(value).values() if isinstance(value, type) else [value]:
+                if isinstance(member, FunctionType):
+                    text = "".join(linecache.getlines(file := member.__code__.co_filename))
+                    cells.setdefault(file, Program(f"the cell of {value.__name__}", text))
+    return cells
+
+
+class _TimeUp(KeyboardInterrupt):
+    """A KeyboardInterrupt, so that `except Exception` lets it through."""
+
+
+class _InMemory:
+    statement: Place | None = None
+
+    def __init__(self, names: Mapping[str, Any], files: Sequence[str]) -> None:
+        self._names, self._files = names, files
+
+    @contextmanager
+    def timed(self, seconds: float) -> Iterator[None]:
+        start, tracer = Reading(time.process_time()), sys.gettrace()
+        late: list[Reading] = []
+
+        def look(reading: Reading) -> None:
+            if own_seconds(start, reading) > seconds:
+                late.append(reading)
+                self._interrupt(sys._getframe())
+
+        try:
+            with stopwatch(self._files, look):
+                yield
+        except _TimeUp:
+            raise Stopped("timeout", Finding("timeout", late[0].place, seconds=seconds)) from None
+        finally:
+            sys.settrace(tracer)
+
+    def _interrupt(self, frame: FrameType | None) -> None:
+        """Raises now, and again on the student's next line: a bare `except` may swallow this."""
+        while frame:
+            if frame.f_code.co_filename in self._files:
+                frame.f_trace = _raise_on_next_line
+            frame = frame.f_back
+        sys.settrace(lambda *event: None)
+        raise _TimeUp
+
+    def load(self, how: Mapping[str, Any], programs: Sequence[bytes]) -> Loaded:
+        student_id = self._names.get("STUDENT_ID")
+        defined = [task for task in how["setup"]["tasks"] if task in self._names]
+        return Loaded(
+            defined, [], {}, str(student_id if type(student_id) in (str, int) else "").strip()
+        )
+
+    def run(self, check: Check, cases: Sequence[Case]) -> Iterator[Outcome]:
+        return (call(check.kind, self._names[check.id], case.args, self._files) for case in cases)
+
+    def close(self) -> None:
+        pass
+
+
+def _raise_on_next_line(frame: FrameType, event: str, arg: Any) -> Any:
+    if event == "line":
+        raise _TimeUp
+    return _raise_on_next_line

@@ -1,0 +1,43 @@
+"""Draws the student's own answers on public data, where matplotlib is installed."""
+
+import importlib.util
+import io
+import warnings
+from typing import Any
+
+from ..values.base import map_leaves
+from ..values.numbers import as_numbers
+from .handout import PublicTask
+
+
+def can_draw() -> bool:
+    return importlib.util.find_spec("matplotlib") is not None
+
+
+def draw(source: str, task: PublicTask, answers: list[Any] | None) -> bytes | None:
+    """A PNG, or None where the answers are too far off to be drawn."""
+    if not ((picture := task.picture) and answers):
+        return None
+    try:
+        # Without pyplot there is no window to open and no backend to choose.
+        from matplotlib.figure import Figure
+
+        plots: dict[str, Any] = {"__name__": "plots"}
+        figure = Figure(figsize=(6, 4.5), layout="constrained")
+        png = io.BytesIO()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            exec(compile(source, "<plots>", "exec"), plots)
+            answers = [map_leaves(answer, _as_array) for answer in answers]
+            plots[task.check.id](figure.subplots(), answers, picture["data"])
+            figure.suptitle(f"{task.check.id}: {picture['caption']}", fontsize=10, wrap=True)
+            figure.savefig(png, format="png", dpi=100)
+    except Exception:
+        return None
+    return png.getvalue()
+
+
+def _as_array(value: Any) -> Any:
+    """A list passes for an array, and plots are written for arrays."""
+    numbers = as_numbers(value) if isinstance(value, list) else None
+    return value if numbers is None else numbers

@@ -1,0 +1,211 @@
+"""The parent's end of the line to one child. Whatever arrives is checked before it is used."""
+
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ..attempt import Loaded
+from ..calling import (
+    MAX_FRAMES,
+    MAX_PRINTED,
+    UNSENDABLE,
+    Outcome,
+    Stopped,
+    exception_class,
+    failure,
+)
+from ..check import Case, Check
+from ..findings import Finding, Place
+from ..loading.loader import MAX_NOTES
+from ..stopwatch import Reading
+from ..values.codec import MAX_BYTES, CodecError, decode, encode
+from .watch import TICK, Process, Watch
+from .wire import HEADER_BYTES, Handles, frame, frame_length
+
+_MAX_FACT = 400
+_MAX_NESTING = 20
+_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGFPE)
+_SEED = frame(encode(("seed",)))
+
+
+class ProcessCaller:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._buffer = bytearray()
+        self._queued = b""  # goes with the next message
+        self._nesting = 0
+        self._closed = False
+        self.handles = Handles(-1, self._stand_in)
+        self.watch = Watch(process)
+        self.statement: Place | None = None
+        self.stopped: Stopped | None = None  # kept, so that a suite which catches it cannot go on
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._process.end()
+
+    @contextmanager
+    def timed(self, seconds: float) -> Iterator[None]:
+        self._queued = _SEED  # so that a task's random numbers do not depend on what ran before
+        self.watch.allow(seconds)
+        yield
+
+    def load(self, how: Mapping[str, Any], programs: Sequence[bytes]) -> Loaded:
+        self._send("load", how, len(programs), frames=programs)
+        match self._answer():
+            case ("loaded", list(defined), list(notes), dict(lost), str(student_id)):
+                tasks = how["setup"]["tasks"]
+                return Loaded(
+                    [task for task in tasks if task in filter(_is_text, defined)],
+                    [self._finding(note) for note in notes[:MAX_NOTES]],
+                    {task: self._finding(lost[task]) for task in tasks if task in lost},
+                    _clean(student_id, 100).strip(),
+                )
+        raise self._malformed()
+
+    def run(self, check: Check, cases: Sequence[Case]) -> Iterator[Outcome]:
+        """Public outcomes come back singly, which shows the case on which a child stops."""
+        request = ("cases", check.id, check.kind.name, vars(check.kind))
+        # A case with callbacks goes alone, so that they last for one call.
+        for batch in [cases] if all(c.wire for c in cases) else [[case] for case in cases]:
+            with self.handles.expiring():
+                frames = [case.wire or encode(case.args, self.handles.number) for case in batch]
+                self._send(*request, len(batch), batch[0].is_public, frames=frames)
+                for _ in batch:
+                    yield self._outcome()[0]
+
+    def _stand_in(self, number: int) -> Any:
+        """For an object that stays in the child."""
+        return Opaque()
+
+    def _outcome(self) -> tuple[Outcome, Any]:
+        match self._answer():
+            case ("value", value):
+                return Outcome(value), None
+            case (
+                "outcome", effects, value, str() | None as error, str(text), tuple(changed),
+                list(frames), str(printed), str(refused),
+            ) if error is None or error == UNSENDABLE or exception_class(error):  # fmt: skip
+                outcome = Outcome(
+                    value,
+                    error,
+                    _clean(text, MAX_PRINTED),
+                    tuple(filter(_is_text, changed)),
+                    [self._frame(each) for each in frames[-MAX_FRAMES:]],
+                    _clean(printed, MAX_PRINTED + 20),
+                    refused,
+                )
+                if error == "MemoryError":  # what it still holds would starve the next task
+                    raise self._stop(Stopped("memory", Finding("memory"), outcome))
+                return outcome, effects
+        raise self._malformed()
+
+    def _frame(self, data: Any) -> tuple[str, int, str]:
+        match data:
+            case (str(file), int(line), str(function)):
+                return file, line, _clean(function, _MAX_FACT)
+        raise self._malformed()
+
+    def _finding(self, data: Any) -> Finding:
+        try:
+            name, file, line, facts = data
+            facts = {key: _clean(fact, _MAX_FACT) for key, fact in facts.items()}
+            str(finding := Finding(name, Place(*self._frame((file, line, ""))[:2]), **facts))
+        except (ValueError, TypeError, LookupError, AttributeError):
+            raise self._malformed() from None
+        return finding
+
+    def _answer(self) -> Any:
+        """The child's next message, other than a call of a callback or word of its progress."""
+        while True:
+            match message := self._decode(self._receive()):
+                case ("callback", int(number)) if number < 0 and self._nesting < _MAX_NESTING:
+                    self._write(frame(self._call_back(self.handles.item(number), self._receive())))
+                case ("at", str(file), int(line)):
+                    self.statement = Place(file, line)
+                case ("tick", float(cpu), float(excused), str(file), int(line)) if excused >= 0:
+                    self.watch.reported = Reading(cpu, min(excused, 1e9), Place(file, line))
+                case _:
+                    return message
+
+    def _call_back(self, callback: Any, arguments: bytes) -> bytes:
+        self._nesting += 1
+        try:
+            args, kwargs = self._decode(arguments)
+            return encode(("returned", callback(*args, **kwargs)), self.handles.number)
+        except Exception as error:
+            return encode(("raised", *failure(error, ())[1:3]))
+        finally:
+            self._nesting -= 1
+
+    def _send(self, *message: Any, frames: Sequence[bytes] = ()) -> None:
+        self._write(b"".join(map(frame, [encode(message, self.handles.number), *frames])))
+
+    def _write(self, data: bytes) -> None:
+        rest, self._queued = memoryview(self._queued + data), b""
+        while rest:
+            if self.stopped:
+                raise self.stopped
+            if rest := rest[(sent := self._process.send(rest, TICK)) :]:
+                self._look(waited=not sent)
+
+    def _receive(self) -> bytes:
+        length = frame_length(self._read(HEADER_BYTES))
+        if length > MAX_BYTES:
+            raise self._malformed()
+        return bytes(self._read(length))
+
+    def _decode(self, data: bytes) -> Any:
+        try:
+            return decode(data, self.handles.item)
+        except CodecError:
+            raise self._malformed() from None
+
+    def _read(self, count: int) -> bytearray:
+        chunk: bytes | None = b""
+        while len(self._buffer) < count:
+            self._look(waited=chunk is None)
+            if (chunk := self._process.receive(TICK)) == b"":
+                self.close()
+                raise self._stop(self._ending(-self._process.status()))
+            self._buffer += chunk or b""
+        data = self._buffer[:count]
+        del self._buffer[:count]
+        return data
+
+    def _look(self, waited: bool) -> None:
+        try:
+            if waited or self.watch.is_due():
+                self._check_limits(waited)
+        except Stopped as stopped:
+            raise self._stop(stopped) from None
+
+    def _check_limits(self, waited: bool) -> None:
+        self.watch.check(waited)
+
+    def _ending(self, signal_number: int) -> Stopped:
+        """The status is not shown: a student could put a hidden value in it."""
+        return Stopped("error", Finding("crashed" if signal_number in _CRASHES else "exited"))
+
+    def _stop(self, stopped: Stopped) -> Stopped:
+        self.stopped = self.stopped or stopped
+        return self.stopped
+
+    def _malformed(self) -> Stopped:
+        return self._stop(Stopped("error", Finding("interfered")))
+
+
+class Opaque:
+    def __repr__(self) -> str:
+        return str(Finding("opaque"))
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _clean(text: str, limit: int) -> str:
+    """JSON can carry lone surrogates, which no file can."""
+    return text[:limit].encode(errors="replace").decode() if text else ""

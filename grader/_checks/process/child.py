@@ -1,0 +1,136 @@
+"""The untrusted end: loads a submission and answers its parent's calls.
+
+Student code can change anything here, so the parent believes nothing that it is sent.
+"""
+
+import os
+import signal
+import sys
+import threading
+import warnings
+from typing import Any
+
+from ..calling import UNSENDABLE, Outcome, call, exception_class, seed
+from ..findings import Finding, Place
+from ..kinds import KINDS
+from ..loading.loader import Loader
+from ..stopwatch import Reading, stopwatch
+from ..values.base import plain
+from ..values.codec import CodecError, decode, encode
+from .wire import HEADER_BYTES, Handles, frame, frame_length
+
+_OUTBOX_BYTES = 1 << 16
+
+
+class Child:
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        self._incoming = open(incoming, "rb", closefd=False)  # noqa: SIM115
+        self._outgoing = outgoing
+        self._outbox = bytearray()  # waking the parent costs more than most cases do
+        self._writing = threading.Lock()
+        self._calling_back = threading.RLock()  # the student's threads take turns on the line
+        self._handles = Handles(+1, self._callback)
+        self._tasks: dict[str, Any] = {}
+        self._files: dict[str, Any] = {}  # the student's, by name
+
+    def live(self) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that it shows as a kill from outside
+        with stopwatch(self._files, self._tick):
+            self.serve()
+
+    def serve(self) -> Any:
+        """Answers requests until a callback's result arrives."""
+        while True:
+            kind, *details = self._receive()
+            if kind == "returned":
+                return details[0]
+            if kind == "raised":
+                raise (exception_class(details[0]) or RuntimeError)(details[1])
+            getattr(self, f"_{kind}")(*details)
+
+    def _load(self, how: Any, count: int) -> None:
+        loader = Loader([self._read() for _ in range(count)], self._announce, self._files, **how)
+        seed()
+        defined, notes, failures, student_id = loader.load()
+        self._tasks = {task: loader.names[task] for task in defined}
+        lost = {task: _as_data(finding) for task, finding in failures.items()}
+        self._send("loaded", defined, list(map(_as_data, notes)), lost, student_id)
+
+    def _seed(self) -> None:
+        seed()
+
+    def _cases(self, task: str, name: str, fields: Any, count: int, at_once: bool) -> None:
+        kind = KINDS[name](**fields)
+        for args in [self._receive() for _ in range(count)]:
+            self._reply(call(kind, self._tasks.get(task), args, self._files))
+            if at_once or len(self._outbox) > _OUTBOX_BYTES:
+                self._flush()
+
+    def _callback(self, number: int) -> Any:
+        head = frame(encode(("callback", number)))
+
+        def callback(*args: Any, **kwargs: Any) -> Any:
+            with self._calling_back:
+                self._outbox += head + frame(encode(plain((args, kwargs)), self._handles.number))
+                return self.serve()
+
+        return callback
+
+    def _reply(self, outcome: Outcome, effects: Any = None) -> None:
+        try:
+            if effects or any(outcome[1:]):
+                self._send("outcome", effects, *outcome)
+            else:
+                self._send("value", outcome.value)
+        except CodecError as error:
+            self._send("outcome", None, *Outcome(None, UNSENDABLE, str(error)))
+
+    def _announce(self, place: Place) -> None:
+        self._send("at", *place[:2])
+        self._flush()
+
+    def _tick(self, reading: Reading) -> None:
+        if self._writing.acquire(blocking=False):  # else the next one says it all
+            file, line, _ = reading.place or Place("", 0)
+            os.write(self._outgoing, frame(encode(("tick", *reading[:2], file, line))))
+            self._writing.release()
+
+    def _send(self, *message: Any) -> None:
+        self._outbox += frame(encode(message, self._handles.number))
+
+    def _flush(self) -> None:
+        with self._writing:
+            while self._outbox:
+                del self._outbox[: os.write(self._outgoing, self._outbox)]
+
+    def _receive(self) -> Any:
+        return decode(self._read(), self._handles.item)
+
+    def _read(self) -> bytes:
+        self._flush()
+        header = self._incoming.read(HEADER_BYTES)
+        if not header:
+            os._exit(0)
+        return self._incoming.read(frame_length(header))
+
+
+def _as_data(finding: Finding) -> Any:
+    return finding.id, *(finding.place or Place("", 0))[:2], finding.facts
+
+
+def settle() -> None:
+    """Standard input is empty from here on, and output goes nowhere."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    os.close(nothing)
+    warnings.simplefilter("ignore")
+    sys.argv[:] = [""]
+
+
+def main(kind: type[Child] = Child) -> None:
+    """A child that was started afresh, with pipes for its standard streams."""
+    child = kind(os.dup(0), os.dup(1))
+    settle()
+    child._send("ready")
+    child.live()

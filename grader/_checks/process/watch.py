@@ -1,0 +1,70 @@
+"""Holds a child to its time limit while its parent waits for it."""
+
+import time
+from typing import Protocol
+
+from ..calling import Stopped
+from ..findings import Finding
+from ..stopwatch import MAX_EXCUSED, Reading, own_seconds
+
+TICK = 0.025  # seconds between two looks at a busy child
+
+
+class Process(Protocol):
+    """A running child, as its parent sees it."""
+
+    def send(self, data: memoryview, timeout: float) -> int:
+        """How many bytes it took in this time."""
+
+    def receive(self, timeout: float) -> bytes | None:
+        """None if nothing came in this time, and no bytes once it has ended."""
+
+    def cpu_seconds(self) -> float:
+        """0 where only the child can tell."""
+
+    def is_asleep(self) -> bool:
+        """Raises Stopped if it is past a limit of its own."""
+
+    def end(self) -> None:
+        """Kills it if need be."""
+
+    def status(self) -> int:
+        """After `end`: its exit status, or minus the signal's number."""
+
+
+class Watch:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self.reported = Reading()  # by the child, which is believed only up to MAX_EXCUSED
+        self.allow(0)
+
+    def allow(self, seconds: float) -> None:
+        self._limit, self._asleep, self._last_look = seconds, 0.0, time.monotonic()
+        self.reported = self.reported._replace(place=None)
+        self._last_cpu = self._cpu()
+        self._start = self.reported._replace(cpu=self._last_cpu)
+        # Far enough out that a heavily loaded machine does not reach it.
+        self._last_resort = self._last_look + 60 + 30 * (seconds + MAX_EXCUSED / 2)
+
+    def spent(self) -> float:
+        return own_seconds(self._start, self.reported._replace(cpu=self._cpu()))
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self._last_look >= TICK
+
+    def check(self, waited: bool) -> None:
+        """`waited` says that the parent has just waited a whole tick for the child in vain."""
+        cpu, sleeps = self._cpu(), self._process.is_asleep()
+        # A child that waits for a core is not asleep, so the machine's load does not count.
+        if waited and sleeps and cpu - self._last_cpu < TICK / 4:
+            self._asleep += TICK
+        # By the last look's time: what the child said of it has been read since.
+        spent = own_seconds(self._start, self.reported._replace(cpu=self._last_cpu))
+        self._last_look, self._last_cpu = time.monotonic(), max(cpu, self._last_cpu)
+        if spent > self._limit:
+            raise Stopped("timeout", Finding("timeout", self.reported.place, seconds=self._limit))
+        if self._asleep > self._limit or self._last_look > self._last_resort:
+            raise Stopped("timeout", Finding("timeout.waiting", seconds=self._limit))
+
+    def _cpu(self) -> float:
+        return self._process.cpu_seconds() or self.reported.cpu

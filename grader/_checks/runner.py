@@ -1,0 +1,138 @@
+"""Tries the tasks of one answer. It keeps a process loaded, and replaces it when it is lost."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from .attempt import Attempt, Caller, Loaded
+from .calling import Outcome, Stopped
+from .check import Case, Check
+from .findings import Finding, Place
+from .forbidden import first_use
+from .loading.answer import Answer
+from .loading.slow_code import dispensable
+from .verdict import Verdict
+
+AnyAttempt = TypeVar("AnyAttempt", bound=Attempt)
+
+OPTIMISERS = ("scipy.optimize", "scipy.sparse.linalg", "cvxopt", "cvxpy")
+MAX_NOTES = 50
+_ALL_CODE_SECONDS = 1  # for a file's top level, demonstrations included
+_NEEDED_CODE_SECONDS = 10  # for what its tasks may depend on
+_MAX_RETRIES = 4
+
+
+class Runner:
+    def __init__(self, answer: Answer, start: Callable[[], Caller]) -> None:
+        self.answer, self._start = answer, start
+        self.loaded: Loaded | None = None  # as the first process reported it
+        self._notes: list[Finding] = []
+        self.is_fresh = True  # no task has run in the present process
+        self._caller: Caller | None = None
+        self._substitutes: Mapping[str, Any] = {}
+        self._skip: set[Place] = set()
+        self._retries = 0
+        self._failure: Stopped | None = None
+
+    def screen(self, check: Check) -> Verdict | None:
+        """The verdict on a task that is not run at all."""
+        answer = self.answer
+        if check.id in answer.program.stubs:
+            return Verdict("missing", Finding("stub"), answer.definition(check.id))
+        if breach := first_use(answer, check.id, check.forbidden, check.prerequisites):
+            return Verdict("wrong", Finding("shortcut"), answer.locate(breach.place), breach)
+        if stopped := self.load():
+            return Verdict(stopped.status, stopped.finding, answer.locate(stopped.finding.place))
+        assert self.loaded
+        failure = answer.program.fatal or answer.program.broken.get(check.id)
+        if check.id not in self.loaded.defined:
+            failure = failure or answer.broken(check.id) or self.loaded.failures.get(check.id)
+            if not failure:
+                missing = Finding("undefined", file=answer.program.filename, task=check.id)
+                return Verdict("missing", missing)
+        if failure:
+            return Verdict("error", failure, answer.locate(failure.place))
+        objection = check.kind.objection(self.loaded.student_id)
+        return Verdict("error", objection, answer.definition(check.id)) if objection else None
+
+    def load(self) -> Stopped | None:
+        """Fills in `loaded`, or says why it cannot."""
+        try:
+            if not self.loaded:
+                self._loaded_caller()
+        except Stopped as stopped:
+            return stopped
+        return None
+
+    def run(self, attempt: AnyAttempt) -> AnyAttempt:
+        check = attempt.check
+        if check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS):
+            attempt.check = replace(check, uses_optimiser=True)
+        attempt.stopped = self._within(check.time_limit, attempt.run)
+        return attempt
+
+    def outcomes(self, check: Check, cases: Sequence[Case]) -> list[Any] | None:
+        """The task's answers, if it has one for each of these cases."""
+        found: list[Outcome] = []
+        stopped = self._within(check.time_limit, lambda it: found.extend(it.run(check, cases)))
+        return None if stopped or any(o.error for o in found) else [o.value for o in found]
+
+    def _within(self, seconds: float, work: Callable[[Caller], object]) -> Stopped | None:
+        try:
+            caller, self.is_fresh = self._loaded_caller(), False
+            with caller.timed(seconds):
+                work(caller)
+        except Stopped as stopped:
+            self.restart(self._substitutes)
+            return stopped
+        return None
+
+    def all_notes(self) -> list[Finding]:
+        """What was passed over so far, each at its place as the student sees it."""
+        notes = [*self.answer.notes, *self._notes][:MAX_NOTES]
+        return [note.at(self.answer.locate(note.place)) for note in notes]
+
+    def restart(self, substitutes: Mapping[str, Any] | None = None) -> None:
+        """The next process is a fresh one, with these functions in place of the student's own."""
+        if caller := self._caller:
+            self._caller = None
+            caller.close()
+        self._substitutes, self.is_fresh = substitutes or {}, True
+
+    def _loaded_caller(self) -> Caller:
+        while not self._caller:
+            if self._failure:
+                raise self._failure
+            self._load(self._start())
+        return self._caller
+
+    def _load(self, caller: Caller) -> None:
+        self._caller, answer = caller, self.answer
+        how = answer.how | {"skip": [p[:2] for p in self._skip], "substitutes": self._substitutes}
+        patient = self._retries or not answer.setup.tolerant
+        try:
+            with caller.timed(_NEEDED_CODE_SECONDS if patient else _ALL_CODE_SECONDS):
+                loaded = caller.load(how, [program.packed for program in answer.programs])
+        except Stopped as stopped:
+            self.restart(self._substitutes)
+            self._plan_retry(stopped, caller.statement)
+            return
+        if not self.loaded:
+            self.loaded = loaded
+            self._notes += loaded.notes
+
+    def _plan_retry(self, stopped: Stopped, statement: Place | None) -> None:
+        """Leaves out the slow code that no task needs. If that will not do, the statement too."""
+        if stopped.status == "grader_error":
+            raise stopped
+        answer, self._retries = self.answer, self._retries + 1
+        if self._retries > _MAX_RETRIES or not (answer.setup.tolerant and statement):
+            finding = Finding("not_loaded", statement, cause=stopped.finding)
+            self._failure = Stopped(stopped.status, finding)
+            return
+        self._skip |= dispensable(answer, statement) if self._retries == 1 else {statement}
+        if statement in self._skip:
+            cause = "left_out.slow" if stopped.status == "timeout" else "left_out.fatal"
+            self._notes.append(Finding(cause, statement))
+        if others := self._skip - {statement} if self._retries == 1 else None:
+            self._notes.append(Finding("left_out.unneeded", min(others)))

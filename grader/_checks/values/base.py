@@ -1,0 +1,139 @@
+"""What an adapter does for its type, and the functions that pick the adapter for a value."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+MAX_DEPTH = 32
+MAX_TEXT = 1500
+Change = Callable[[Any], Any]
+
+
+class Tolerance(NamedTuple):
+    relative: float = 1e-6  # of the largest expected entry, so that zeros need not be exact
+    absolute: float = 1e-9
+
+
+class Difference(NamedTuple):
+    kind: Literal["same", "value", "nan", "keys", "shape", "type"]
+    error: float = np.inf  # in units of the tolerance, where values were compared
+
+    @property
+    def passed(self) -> bool:
+        return self.kind == "same"
+
+    @property
+    def has_form(self) -> bool:
+        return self.kind in ("same", "value", "nan")
+
+
+class Adapter:
+    """The defaults suit an object that we know nothing about, such as a callback."""
+
+    classes: ClassVar[tuple[type, ...]] = ()
+    tags: ClassVar[tuple[str, ...]] = ()  # what its values are called on the wire
+    # Its names in a spec, each with the annotation that a stub gets.
+    annotations: ClassVar[dict[str, str]] = {
+        "callable": "Callable[..., Any]",
+        "callables": "list[Callable[..., Any]]",
+        "any": "Any",
+    }
+
+    def __init_subclass__(cls) -> None:
+        ADAPTERS.append(cls())
+
+    def map(self, value: Any, change: Change) -> Any:
+        """A copy in which each part is changed, for a value that has parts."""
+        return value
+
+    def plain(self, value: Any, inner: Change) -> Any:
+        """A copy in the built-in class. `inner` does the same for a part."""
+        return inner(np.array(value)) if hasattr(type(value), "__array__") else value
+
+    def identical(self, copy: Any, original: Any) -> bool:
+        return copy is original or (copy == original) is True
+
+    def size(self, value: Any) -> int:
+        """Its bytes on the wire, without those of its parts."""
+        return 0
+
+    def send(self, value: Any, inner: Change) -> list[Any] | None:
+        """A tag and JSON values, or None if it must stay where it is."""
+        return None
+
+    def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
+        """The parts are untrusted. It raises ValueError or TypeError on bad ones."""
+        raise ValueError(tag)
+
+    def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+        if expected is not None:
+            raise TypeError(f"an expected value cannot be a {type(expected).__name__}")
+        return exactly(True) if actual is None else Difference("type")
+
+    def conform(self, actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
+        """`actual` in the model's types. `numbers` converts each number or array."""
+        return actual
+
+    def show(self, value: Any, inner: Callable[[Any], str]) -> str:
+        return repr(value)
+
+    def declared(self, value: Any, base: str, shape: tuple[str, ...]) -> Any:
+        """An author's input, in the type that the spec names."""
+        return value
+
+    def draw(self, base: str, shape: Any, ends: Any, rng: np.random.Generator, small: bool) -> Any:
+        """A random input, between two ends if the spec gives them. None if it has no such thing."""
+        return None
+
+
+ADAPTERS = [Adapter()]
+_BY_CLASS: dict[type, Adapter] = {}
+
+
+def adapter_for(value: Any) -> Adapter:
+    if (kind := type(value)) not in _BY_CLASS:
+        _BY_CLASS[kind] = next((a for a in ADAPTERS if issubclass(kind, a.classes)), ADAPTERS[0])
+    return _BY_CLASS[kind]
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """A copy made of built-in types and plain arrays, as far as the value allows."""
+    if type(value) in (float, int, bool, str) or depth > MAX_DEPTH:
+        return value
+    return adapter_for(value).plain(value, lambda part: plain(part, depth + 1))
+
+
+def identical(copy: Any, original: Any) -> bool:
+    return type(copy) is type(original) and adapter_for(copy).identical(copy, original)
+
+
+def compare(actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+    """Type, then shape, then values. The expected value's type says what to look for."""
+    return adapter_for(expected).compare(actual, expected, tolerance)
+
+
+def conform(actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
+    return adapter_for(model).conform(actual, model, numbers)
+
+
+def map_leaves(value: Any, change: Change) -> Any:
+    return change(adapter_for(value).map(value, lambda part: map_leaves(part, change)))
+
+
+def show(value: Any, depth: int = 0) -> str:
+    """Short text for a report."""
+    if depth > 4:
+        return "..."
+    text = adapter_for(value).show(value, lambda part: show(part, depth + 1))
+    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + " ..."
+
+
+def exactly(equal: bool) -> Difference:
+    return Difference("same", 0.0) if equal else Difference("value")
+
+
+def worst(differences: Iterable[Difference]) -> Difference:
+    return max(
+        differences, key=lambda d: (not d.has_form, not d.passed, d.error), default=exactly(True)
+    )

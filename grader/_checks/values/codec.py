@@ -1,0 +1,89 @@
+"""Values as tagged JSON, within limits. Nothing is executed.
+
+What no adapter can send travels as a handle, whose meaning the two ends agree on.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from .base import ADAPTERS, MAX_DEPTH, adapter_for
+
+MAX_BYTES = 16 << 20
+MAX_ITEMS = 500_000  # outside arrays; each costs far more to decode than to send
+
+_BY_TAG = {tag: adapter for adapter in ADAPTERS for tag in adapter.tags}
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().decode
+
+
+class CodecError(Exception):
+    pass
+
+
+def _no_handles(value: Any) -> NoReturn:
+    raise CodecError("only numbers, strings, containers and arrays can be sent here")
+
+
+def encode(value: Any, to_handle: Callable[[Any], int] = _no_handles) -> bytes:
+    size = depth = 0
+
+    def send(item: Any) -> Any:
+        nonlocal size, depth
+        if item is None or isinstance(item, float):
+            return item
+        if isinstance(item, int):
+            if item.bit_length() > 1023:
+                raise CodecError("the integer is too large")
+            return item
+        if isinstance(item, str):
+            size += len(item) + 2
+            return item
+        adapter = adapter_for(item)
+        # Counted on the way, because shared parts can make a small value expand without end.
+        size, depth = size + adapter.size(item), depth + 1
+        _check(size, depth)
+        sent = adapter.send(item, send)
+        depth -= 1
+        return ["handle", to_handle(item)] if sent is None else sent
+
+    sent = send(value)
+    _check(size, depth)
+    return _within_limits(_to_json(sent).encode())
+
+
+def decode(data: bytes, from_handle: Callable[[int], Any] = _no_handles) -> Any:
+    """Any bytes give a value or a CodecError."""
+    depth = 0
+
+    def receive(item: Any) -> Any:
+        nonlocal depth
+        if not isinstance(item, (list, dict)):
+            return item
+        tag, *parts = item[:]
+        if tag == "handle" and type(parts[0]) is int:
+            return from_handle(parts[0])
+        depth += 1
+        _check(0, depth)
+        value = _BY_TAG[tag].receive(tag, parts, receive)
+        depth -= 1
+        return value
+
+    try:
+        return receive(_from_json(_within_limits(data).decode()))
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        raise CodecError("the message is malformed") from None
+
+
+def _check(size: int, depth: int) -> None:
+    if size > MAX_BYTES:
+        raise CodecError(f"the value is larger than {MAX_BYTES >> 20} MB")
+    if depth > MAX_DEPTH:
+        raise CodecError(f"the value is nested more than {MAX_DEPTH} levels deep")
+
+
+def _within_limits(data: bytes) -> bytes:
+    _check(len(data), 0)
+    if len(data) > MAX_ITEMS and data.count(b",") > MAX_ITEMS:
+        raise CodecError(f"the value has more than {MAX_ITEMS} items")
+    return data

@@ -1,0 +1,142 @@
+"""Lists, tuples, sets and dicts."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, ClassVar
+
+import numpy as np
+
+from . import base
+from .base import Adapter, Change, Difference, Tolerance
+from .numbers import as_numbers
+
+_MAX_SHOWN = 30
+
+
+class _Collection:
+    classes: ClassVar[tuple[type, ...]]
+
+    def _class(self, value: Any) -> Any:
+        return next(kind for kind in self.classes if isinstance(value, kind))
+
+    def map(self, value: Any, change: Change) -> Any:
+        return self._class(value)(map(change, value))
+
+    def plain(self, value: Any, inner: Change) -> Any:
+        return self.map(value, inner)
+
+    def size(self, value: Any) -> int:
+        return 2 * len(value)
+
+    def send(self, value: Any, inner: Change) -> list[Any] | None:
+        return [self._class(value).__name__, *map(inner, value)]
+
+    def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
+        # It fills item by item: keys chosen to collide are slow, and a timer must get its turn.
+        kind = next(kind for kind in self.classes if kind.__name__ == tag)
+        return kind(inner(part) for part in parts)
+
+
+class Sequences(_Collection, Adapter):
+    classes = (tuple, list, range)
+    tags = ("tuple", "list")
+    annotations: ClassVar = {"list": "list[Any]"}
+
+    def _class(self, value: Any) -> Any:
+        return tuple if isinstance(value, tuple) else list
+
+    def identical(self, copy: Any, original: Any) -> bool:
+        return len(copy) == len(original) and all(map(base.identical, copy, original))
+
+    def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+        # A tuple's parts are different quantities, so each is held to its own scale.
+        if isinstance(expected, list) and (numbers := as_numbers(expected)) is not None:
+            return base.compare(actual, numbers, tolerance)
+        if (parts := _items(actual)) is None:
+            return Difference("type")
+        if len(parts) != len(expected):
+            return Difference("shape")
+        return base.worst(
+            base.compare(*pair, tolerance) for pair in zip(parts, expected, strict=True)
+        )
+
+    def conform(self, actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
+        fits = isinstance(model, tuple) or len(actual) == len(model)
+        pairs = zip(actual, model if fits else [*model, None][:1] * len(actual), strict=True)
+        return type(model)(base.conform(*pair, numbers) for pair in pairs)
+
+    def show(self, value: Any, inner: Callable[[Any], str]) -> str:
+        brackets = ("[", "]") if isinstance(value, list) else ("(", ",)"[len(value) != 1 :])
+        return _bracketed([*map(inner, value[:_MAX_SHOWN])], len(value), *brackets)
+
+
+class Sets(_Collection, Adapter):
+    classes = (set, frozenset)
+    tags = ("set", "frozenset")
+    annotations: ClassVar = {"set": "set[Any]"}
+
+    def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+        # `{}` counts, since that is how the empty set is written on paper.
+        is_set = isinstance(actual, self.classes) or (isinstance(actual, dict) and not actual)
+        if (items := actual if is_set else _items(actual)) is None:
+            return Difference("type")
+        try:
+            # Strangers are turned away first: many of them could be chosen to collide.
+            return base.exactly(all(item in expected for item in items) and set(items) == expected)
+        except TypeError:  # an item that no set can hold
+            return Difference("type")
+
+    def conform(self, actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
+        return type(model)(actual)
+
+    def show(self, value: Any, inner: Callable[[Any], str]) -> str:
+        parts = sorted(map(inner, islice(value, _MAX_SHOWN)))
+        return _bracketed(parts, len(value), "{", "}") if value else "set()"
+
+
+class Dicts(_Collection, Adapter):
+    classes = (dict,)
+    tags = ("dict",)
+    annotations: ClassVar = {"dict": "dict[Any, Any]"}
+
+    def map(self, value: Any, change: Change) -> Any:
+        return {change(key): change(item) for key, item in value.items()}
+
+    def identical(self, copy: Any, original: Any) -> bool:
+        return base.identical(list(copy.items()), list(original.items()))
+
+    def send(self, value: Any, inner: Change) -> list[Any]:
+        return ["dict", *[inner(part) for pair in value.items() for part in pair]]
+
+    def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
+        flat = (inner(part) for part in parts)
+        return dict(zip(flat, flat, strict=True))
+
+    def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+        if not isinstance(actual, dict):
+            return Difference("type")
+        if actual.keys() != expected.keys():
+            return Difference("keys")
+        return base.worst(base.compare(actual[key], expected[key], tolerance) for key in expected)
+
+    def conform(self, actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
+        usual = next(iter(model.values()), None)
+        return {k: base.conform(item, model.get(k, usual), numbers) for k, item in actual.items()}
+
+    def show(self, value: Any, inner: Callable[[Any], str]) -> str:
+        parts = [f"{inner(key)}: {inner(value[key])}" for key in islice(value, _MAX_SHOWN)]
+        return _bracketed(parts, len(value), "{", "}")
+
+
+def _items(value: Any) -> list[Any] | None:
+    if isinstance(value, np.ndarray):
+        return list(np.asarray(value)) if value.ndim else None
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def _bracketed(parts: list[str], count: int, opening: str, closing: str) -> str:
+    parts += ["..."] * (count > len(parts))
+    line = ", ".join(parts)
+    if "\n" in line or (len(line) > 72 and max(map(len, parts)) > 16):
+        line = ",\n".join(parts).replace("\n", "\n ")
+    return opening + line + closing

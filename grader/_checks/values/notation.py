@@ -1,0 +1,82 @@
+"""The spec's notation for types, such as `float[n, d+1]`."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from .base import ADAPTERS, Adapter
+
+BASES = {name: adapter for adapter in ADAPTERS for name in adapter.annotations}
+NUMERIC = ("float", "int", "bool")
+SHAPED = (*NUMERIC, "str")
+ANY_SIZE = "*"
+
+_TYPE = re.compile(r"(\w+)\s*(?:\[(.*)\])?")
+_SIZE = re.compile(r"(?:(\d{1,4})\*)?([A-Za-z_]\w*)|(\d{1,7})", re.ASCII)
+
+
+class Type(NamedTuple):
+    base: str
+    shape: tuple[str, ...] = ()
+
+    @property
+    def adapter(self) -> Adapter:
+        return BASES[self.base]
+
+    def shape_text(self) -> str:
+        return f"({', '.join(self.shape)}{',' if len(self.shape) == 1 else ''})"
+
+    def size_names(self) -> set[str]:
+        return {name for size in self.shape if size != ANY_SIZE for _, name in _terms(size) if name}
+
+
+@cache
+def parse_type(text: str) -> Type:
+    match = _TYPE.fullmatch(text.strip())
+    if not match or match[1] not in BASES:
+        raise ValueError(
+            f"{text!r} is not a type. Write one of {', '.join(sorted(BASES))}, "
+            'or an array in quotes, such as "float[n, d+1]"'
+        )
+    if match[2] is None:
+        return Type(match[1])
+    if match[1] not in SHAPED:
+        raise ValueError(f"{text!r}: only {', '.join(SHAPED)} can have a shape")
+    shape = tuple(re.sub(r"\s*([-+*])\s*", r"\1", size.strip()) for size in match[2].split(","))
+    for size in shape:
+        if size != ANY_SIZE:
+            _terms(size)
+    return Type(match[1], shape)
+
+
+@cache
+def _terms(size: str) -> list[tuple[int, str]]:
+    """A size as a sum of (factor, name) terms; a constant has no name."""
+    terms = []
+    parts = re.split(r"([-+])", f"+{size}")
+    for sign, term in zip(parts[1::2], parts[2::2], strict=True):
+        match = _SIZE.fullmatch(term)
+        if not match:
+            raise ValueError(
+                f"{size!r} is not a size. Write a name, a number, a sum such as 2*d+1, or * for any"
+            )
+        terms.append((int(sign + (match[1] or match[3] or "1")), match[2] or ""))
+    return terms
+
+
+def evaluate(size: str, sizes: Mapping[str, int]) -> int:
+    return sum(factor * (sizes[name] if name else 1) for factor, name in _terms(size))
+
+
+def sizes_in(types: Mapping[str, str], args: Mapping[str, Any]) -> dict[str, int]:
+    """The value of each named size in one call. An int argument is a size too."""
+    sizes: dict[str, int] = {}
+    for name in (name for name in types if args.get(name) is not None):
+        declared = parse_type(types[name])
+        if declared == Type("int"):
+            sizes[name] = int(args[name])
+        for size, length in zip(declared.shape, getattr(args[name], "shape", ()), strict=False):
+            if size.isidentifier():
+                sizes.setdefault(size, length)
+    return sizes

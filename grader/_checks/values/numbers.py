@@ -1,0 +1,188 @@
+"""Numbers, and NumPy's arrays."""
+
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Callable
+from decimal import Decimal
+from numbers import Complex
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .base import MAX_DEPTH, Adapter, Change, Difference, Tolerance, exactly
+
+MAX_CONDITION = 100  # of a drawn matrix
+_MAX_LENGTH = 1 << 24
+_DTYPES: dict[str, np.dtype[Any]] = {
+    np.dtype(name).kind: np.dtype(name) for name in ("|b1", "<i8", "<u8", "<f8", "<c16")
+}
+
+
+class Numbers(Adapter):
+    """An array of strings is an array too: it has a shape, and is compared exactly."""
+
+    classes = (np.ndarray, np.number, np.bool_, Complex, Decimal)
+    tags = ("array", "strings", "complex")
+    annotations: ClassVar = {"float": "float", "int": "int", "bool": "bool"}
+
+    def plain(self, value: Any, inner: Change) -> Any:
+        if not isinstance(value, np.ndarray):
+            if isinstance(value, complex | np.complexfloating):
+                return _without_zero_imaginary(np.array(value)).item()
+            return value if isinstance(value, np.generic) else float(value)
+        array = np.array(value)
+        if array.dtype.kind not in "OT":
+            return _without_zero_imaginary(array)
+        is_text = array.size and all(isinstance(item, str) for item in array.flat)
+        return np.array(array.tolist()) if is_text else inner(array.tolist())
+
+    def identical(self, copy: Any, original: Any) -> bool:
+        if isinstance(copy, np.ndarray):
+            return bool(copy.shape == original.shape and copy.tobytes() == original.tobytes())
+        return copy is original or bool(copy == original)
+
+    def size(self, value: Any) -> int:
+        return value.size * max(value.itemsize, 1) if isinstance(value, np.ndarray) else 0
+
+    def send(self, value: Any, inner: Change) -> Any:
+        if isinstance(value, complex):
+            return ["complex", value.real, value.imag]
+        if not isinstance(value, np.ndarray | np.generic):
+            return None
+        if (kind := value.dtype.kind) in "OUT":
+            strings = ["strings", value.shape, value.ravel().tolist()]
+            return strings if kind == "U" else inner(value.tolist())
+        if kind not in _DTYPES:
+            return None
+        array = np.asarray(value, _DTYPES[kind])
+        if isinstance(value, np.generic):
+            return inner(array.item())
+        return ["array", kind, array.shape, b2a_base64(array.tobytes(), newline=False).decode()]
+
+    def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
+        match tag, parts:
+            case "array", [str(kind), list(shape), str(text)] if kind in _DTYPES:
+                array = np.frombuffer(a2b_base64(text), _DTYPES[kind]).reshape(shape).copy()
+            case "strings", [list(shape), list(items)] if _are_few_strings(items):
+                array = np.array(items, str).reshape(shape)
+            case "complex", [float(real), float(imaginary)]:
+                return complex(real, imaginary)
+            case _:
+                raise ValueError(tag)
+        if not array.size and max(array.shape) > _MAX_LENGTH:  # it can claim any size for free
+            raise ValueError(tag)
+        return array
+
+    def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
+        if _are_like_floats(actual, expected) and (
+            found := _compare_finite(actual, expected, tolerance)
+        ):
+            return found
+        wanted = np.asarray(expected)
+        got = as_numbers(actual, "U" if wanted.dtype.kind == "U" else "biuf")
+        if got is None:
+            return Difference("type")
+        if got.shape != wanted.shape:
+            return Difference("shape")
+        if wanted.dtype.kind == "U":
+            return exactly(bool((got == wanted).all()))
+        # Counts and indices get no share of their size.
+        relative = tolerance.relative if wanted.dtype.kind == "f" else 0
+        return _compare_floats(got.astype(float), wanted, Tolerance(relative, tolerance.absolute))
+
+    def conform(self, actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
+        return np.asarray(actual) if as_numbers(model) is None else numbers(actual, model)
+
+    def show(self, value: Any, inner: Callable[[Any], str]) -> str:
+        if not isinstance(value, np.ndarray):
+            value = value.item() if isinstance(value, np.generic) else value
+            return repr(float(f"{value:.8g}") if isinstance(value, float) else value)
+        if value.ndim > 4:
+            return f"an array of shape {value.shape}"
+        # Rounding noise reads best as 0, but a solver's 1e-7 may be the point of the case.
+        tiny = value.dtype.kind == "f" and ((abs(value) > 1e-11) & (abs(value) < 1e-5)).any()
+        return np.array2string(
+            value, 72, precision=6, suppress_small=not tiny, separator=", ", threshold=120
+        )
+
+    def declared(self, value: Any, base: str, shape: tuple[str, ...]) -> Any:
+        array = np.array(value, base, order="C")
+        return array if shape else array.item()
+
+    def draw(self, base: str, shape: Any, ends: Any, rng: np.random.Generator, small: bool) -> Any:
+        if base == "bool":
+            return rng.random(shape) < 0.5
+        if base == "int":
+            low, high = ends or (0, 9)
+            return rng.integers(int(low), int(high), shape, endpoint=True)
+        for _ in range(100):
+            value = rng.uniform(ends[0], ends[1], shape) if ends else rng.standard_normal(shape)
+            if small:  # students read these
+                width = ends[1] - ends[0] if ends else 1
+                value = value.round(1 - min(0, int(np.floor(np.log10(width or 1)))))
+                value = np.clip(value, ends[0], ends[1]) if ends else value
+            is_matrix = value.ndim == 2 and value.size
+            if value.all() and (not is_matrix or np.linalg.cond(value) <= MAX_CONDITION):
+                break
+        return value
+
+
+def as_numbers(value: Any, kinds: str = "biuf") -> NDArray[Any] | None:
+    """A plain array with one of these kinds of entry. Subclasses lose their idea of equality."""
+    if not _could_be_array(value, MAX_DEPTH, str if kinds == "U" else complex):
+        return None
+    try:
+        array = _without_zero_imaginary(np.asarray(value))
+    except ValueError:  # ragged
+        return None
+    return array if array.dtype.kind in kinds else None
+
+
+def _could_be_array(value: Any, depth: int, entry: type) -> bool:
+    if isinstance(value, list | tuple):
+        return depth > 0 and all(_could_be_array(item, depth - 1, entry) for item in value)
+    return isinstance(value, (int, float, np.generic, np.ndarray, entry))
+
+
+def _without_zero_imaginary(array: NDArray[Any]) -> NDArray[Any]:
+    """Routines such as `eig` give real answers a complex type, and rounding noise with it."""
+    if array.dtype.kind != "c":
+        return array
+    is_real = abs(array.imag).max(initial=0) <= 1e-9 * max(abs(array.real).max(initial=0), 1e-3)
+    return array.real.copy() if is_real else array
+
+
+def _are_few_strings(items: list[Any]) -> bool:
+    """An array makes every string as long as the longest."""
+    longest = max(map(len, items), default=0)
+    return all(isinstance(item, str) for item in items) and longest * len(items) <= _MAX_LENGTH
+
+
+def _are_like_floats(actual: Any, expected: Any) -> bool:
+    if type(actual) is type(expected) is np.ndarray:
+        same_form = actual.shape == expected.shape and actual.dtype == expected.dtype == float
+        return bool(same_form and actual.size)
+    return isinstance(actual, float) and isinstance(expected, float)
+
+
+def _compare_finite(actual: Any, expected: Any, tolerance: Tolerance) -> Difference | None:
+    """The usual case, quickly. None if a NaN, an infinity or a tolerance of 0 needs more care."""
+    if isinstance(expected, float):
+        gap, scale = abs(float(actual) - float(expected)), abs(float(expected))
+    else:
+        gap, scale = float(abs(actual - expected).max()), float(abs(expected).max())
+    allowed = tolerance.absolute + tolerance.relative * scale
+    if not (gap < np.inf and allowed > 0):
+        return None
+    return Difference("same" if gap <= allowed else "value", gap / allowed)
+
+
+def _compare_floats(got: NDArray[Any], wanted: NDArray[Any], tolerance: Tolerance) -> Difference:
+    if np.isnan(got).any():
+        return Difference("nan")
+    finite = np.isfinite(wanted)
+    if (got[~finite] != wanted[~finite]).any():
+        return Difference("value")
+    got, wanted = got[finite], wanted[finite].astype(float, casting="same_kind")
+    found = _compare_finite(got, wanted, tolerance) if got.size else None
+    return found or exactly(bool((got == wanted).all()))

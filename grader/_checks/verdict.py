@@ -1,0 +1,104 @@
+"""What a student is told of an attempt.
+
+Values and the student's own text come only from public cases, which a fresh process ran first.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from .attempt import Attempt, CaseResult
+from .calling import Outcome
+from .check import Case
+from .findings import Finding, Place
+from .loading.answer import Answer
+from .messages import MESSAGES
+from .rules import diagnose, promised
+from .values.base import compare, show
+
+
+class Example(NamedTuple):
+    inputs: dict[str, str]
+    expected: str
+    actual: str
+    printed: str
+    traceback: str
+
+
+class Verdict(NamedTuple):
+    status: Literal["passed", "wrong", "error", "timeout", "memory", "missing", "grader_error"]
+    finding: Finding | None = None  # what happened
+    place: Place | None = None
+    diagnosis: Finding | None = None  # why
+    example: Example | None = None  # the smallest failing public case
+
+
+def decide(attempt: Attempt, answer: Answer) -> Verdict:
+    check, failures, stopped = attempt.check, attempt.failures, attempt.stopped
+    if stopped:
+        place = answer.locate(stopped.finding.place) or _place(stopped.outcome, answer)
+        verdict = Verdict(stopped.status, stopped.finding, place)
+    elif not failures:
+        return Verdict("passed", _caveat(attempt))
+    elif failures[0].outcome.error:
+        verdict = raised(failures[0].outcome, answer)
+    else:
+        verdict = Verdict("wrong", _difference(attempt, failures[0]))
+    # Whatever a student's values do to these steps, the verdict stands.
+    with suppress(Exception):
+        verdict = verdict._replace(diagnosis=diagnose(attempt, answer.program.tree))
+        public = [each for each in failures if each.case.is_public and not each.case.is_form]
+        if stopped and attempt.unfinished and not attempt.unfinished.is_form:
+            verdict = verdict._replace(
+                example=_example(attempt.unfinished, stopped.outcome, answer)
+            )
+        else:
+            verdict = verdict._replace(example=smallest(public, answer))
+    return verdict._replace(place=verdict.place or answer.definition(check.id))
+
+
+def raised(outcome: Outcome, answer: Answer) -> Verdict:
+    name = f"refused.{outcome.refused}" if outcome.refused else f"raised.{outcome.error}"
+    finding = Finding(name if name in MESSAGES else "raised", error=outcome.error)
+    return Verdict("error", finding, _place(outcome, answer))
+
+
+def smallest(results: Sequence[CaseResult], answer: Answer) -> Example | None:
+    def size(result: CaseResult) -> int:
+        return sum(getattr(value, "size", 1) for value in result.case.args.values())
+
+    return _example(*min(results, key=size)[:2], answer) if results else None
+
+
+def _caveat(attempt: Attempt) -> Finding | None:
+    """What these cases could not tell."""
+    if not attempt.results:
+        return Finding("unchecked.no_case")
+    if all(each.case.is_form for each in attempt.results):
+        return Finding("form_only")
+    is_certain = all(each.measure.is_certain for each in attempt.results)
+    return None if is_certain else Finding("unchecked.conditions")
+
+
+def _difference(attempt: Attempt, result: CaseResult) -> Finding:
+    """What differs, with no guess at why."""
+    check = attempt.check
+    kind = compare(result.outcome.value, result.case.expected, check.tolerance).kind
+    if result.measure.passed:
+        return Finding("differs.arguments")
+    finding = Finding(f"differs.{kind.replace('same', 'value')}", type=promised(check))
+    return check.kind.wording(result.case.is_form) or finding
+
+
+def _place(outcome: Outcome, answer: Answer) -> Place | None:
+    return answer.locate(Place(*outcome.frames[-1][:2])) if outcome.frames else None
+
+
+def _example(case: Case, outcome: Outcome, answer: Answer) -> Example:
+    lines = []
+    for file, line, function in outcome.frames:
+        if place := answer.locate(Place(file, line)):
+            lines += [f"{place}, in {function}", f"    {answer.line(file, line)}"]
+    lines.append(f"{outcome.error}: {outcome.text}".removesuffix(": "))
+    actual = show(outcome.value) if outcome.error is None else ""
+    return Example(*case.shown, actual, outcome.printed, "\n".join(lines) if outcome.error else "")

@@ -1,0 +1,80 @@
+"""From verdicts to the stored Result. What comes from hidden cases goes into `staff`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from grader._checks.findings import Finding, Place
+from grader._checks.verdict import Verdict
+from grader._course.course import Course
+from grader._course.location import BUNDLED
+from grader._course.spec import Exercise, Task
+from grader._judge.options import Options
+from grader._result import (
+    Diagnosis,
+    Example,
+    ExerciseResult,
+    Isolation,
+    Location,
+    Note,
+    Result,
+    StaffDetail,
+    TaskResult,
+)
+
+
+def task_result(task: Task, verdict: Verdict, **more: Any) -> TaskResult:
+    status, finding, place, diagnosis, example = verdict
+    if status == "grader_error":
+        return grader_error(task, str(finding))
+    return TaskResult(
+        **{"score": task.points if status == "passed" else 0, **more},
+        id=task.id,
+        status=status,
+        max_score=task.points,
+        message=str(finding or ""),
+        location=_location(place),
+        diagnosis=Diagnosis(id=diagnosis.label, message=str(diagnosis)) if diagnosis else None,
+        example=Example(**example._asdict()) if example else None,
+    )
+
+
+def grader_error(task: Task, cause: str) -> TaskResult:
+    return TaskResult(
+        id=task.id,
+        status="grader_error",
+        score=None,
+        max_score=task.points,
+        message=str(Finding("our_fault")),
+        staff=StaffDetail(message=cause),
+    )
+
+
+def ungraded(exercise: Exercise, cause: str) -> ExerciseResult:
+    tasks = [grader_error(task, cause) for task in exercise.tasks]
+    return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
+
+
+def notes(findings: Iterable[Finding]) -> list[Note]:
+    return [Note(message=str(each), location=_location(each.place)) for each in findings]
+
+
+def result_of(
+    course: Course,
+    options: Options,
+    student: str,
+    isolation: Isolation,
+    exercises: list[ExerciseResult],
+    findings: Iterable[Finding] = (),
+) -> Result:
+    return Result(
+        student=student,
+        course="bundled" if course.root == BUNDLED else str(course.root),
+        isolation=isolation,
+        public_only=options.public_only,
+        notes=notes(findings),
+        exercises=exercises,
+    )
+
+
+def _location(place: Place | None) -> Location | None:
+    return Location(**place._asdict()) if place else None

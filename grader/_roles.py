@@ -1,0 +1,36 @@
+"""The roles that `grader.authoring` gives an author's functions, for the judge to find."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, TypeVar
+
+Code = TypeVar("Code", bound=Callable[..., Any])
+ATTRIBUTE = "_grader_roles"
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    task: str
+    group: str | None = None
+    text: str = ""
+
+
+class Feedback(AssertionError):
+    """A test's failure whose message is meant for the student."""
+
+
+def give(*roles: Role) -> Callable[[Code], Code]:
+    def decorate(code: Code) -> Code:
+        setattr(code, ATTRIBUTE, (*vars(code).get(ATTRIBUTE, ()), *roles))
+        return code
+
+    return decorate
+
+
+def with_roles(module: ModuleType) -> Iterator[tuple[Role, Callable[..., Any]]]:
+    for code in vars(module).values():
+        if callable(code) and getattr(code, "__module__", None) == module.__name__:
+            for found in getattr(code, "__dict__", {}).get(ATTRIBUTE, ()):
+                yield found, code

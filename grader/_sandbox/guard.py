@@ -1,0 +1,38 @@
+"""Bounds the judge's own work on a student's values: in tests, callbacks and comparisons."""
+
+import mmap
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from grader._checks.calling import Stopped
+from grader._checks.findings import Finding
+
+_ROOM = 1 << 30
+
+
+def _overrun(*_: Any) -> NoReturn:
+    raise Stopped("timeout", Finding("timeout.grader"))
+
+
+@contextmanager
+def guarded(time_limit: float) -> Iterator[None]:
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    with open("/proc/self/statm", "rb", buffering=0) as statm:
+        in_use = int(statm.read(100).split()[0]) * mmap.PAGESIZE
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    if limits[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + _ROOM, limits[1]))
+    signal.signal(signal.SIGVTALRM, _overrun)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 5 + 3 * time_limit)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        resource.setrlimit(resource.RLIMIT_AS, limits)
