@@ -1,4 +1,4 @@
-"""python -m benchmarks [speed] [imports] [scale] [overload]"""
+"""python -m benchmarks [speed] [imports] [scale] [overload] [release]"""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import peers
-from benchmarks.made_up import is_wrong, write_class
+from benchmarks.made_up import is_wrong, write_assignment, write_class
 from benchmarks.running import GRADER, full_marks, peak_megabytes, seconds
 from grader._course.location import BUNDLED
 
@@ -114,7 +114,23 @@ def overload(place: Path) -> None:
     print(f"1,000 right submissions got full marks beside {len(load)} busy loops, in {took:.0f} s")
 
 
-BENCHMARKS = {each.__name__: each for each in (speed, imports, scale, overload)}
+def release(place: Path) -> None:
+    """The regression assignment, in turns with the `grader` command that $OTHER_GRADER names."""
+    work = write_assignment(place / "class", CLASS // 2, "regression")
+    runs: dict[str, list[float]] = {GRADER: [], os.environ["OTHER_GRADER"]: []}
+    grades = set()
+    for turn in range(ROUNDS):
+        for command in list(runs)[:: 1 if turn % 2 else -1]:
+            shutil.rmtree(out := place / "out", ignore_errors=True)
+            took = seconds(command, "batch", work, "-a", "regression", "--jobs", 1, "--out", out)
+            runs[command].append(1000 * took / (CLASS // 2))
+            grades.add((out / "grades.csv").read_bytes())
+    for command, times in runs.items():
+        print(f"{command}: {median(times):.1f} ms each ({min(times):.1f} to {max(times):.1f})")
+    print(f"The grades {'are the same' if len(grades) == 1 else 'differ'}.")
+
+
+BENCHMARKS = {each.__name__: each for each in (speed, imports, scale, overload, release)}
 
 if not set(sys.argv[1:]) <= BENCHMARKS.keys():
     raise SystemExit(__doc__)

@@ -11,8 +11,8 @@ import pytest
 from pages import RIGHT, browser_page, fits, small_course
 from support import grader, write
 
-from grader._course.course import load_course
 from grader._checks.values.formulas import pack
+from grader._course.course import load_course
 from grader._output import html, pictures, text
 from grader._output import json as json_format
 from grader._result import Example, ExerciseResult, Result, StaffDetail, TaskResult

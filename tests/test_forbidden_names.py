@@ -38,7 +38,10 @@ def check(source):
         ("def task(x):\n  a, b = np.linalg, np\n  return a.lstsq(x)", 4),
         ("from pylab import *\ndef task(x):\n  return lstsq(x)", 4),
         ("import pylab\ndef task(x):\n  return pylab.lstsq(x)", 4),
-        ("from scipy.optimize import *\nfrom scipy.stats import *\ndef task(x):\n  return root(x)", 5),
+        (
+            "from scipy.optimize import *\nfrom scipy.fft import *\ndef task(x):\n  root(x)",
+            5,
+        ),
         ("def task(x):\n  return x\ntask = print(np.linalg.lstsq)", 4),
         ("from helpers import solve\ndef task(x):\n  return solve(x)", 4),
         ("from helpers import *\ndef task(x):\n  return la.lstsq(x)", 4),

@@ -74,7 +74,7 @@ def test_stubs():
 
 def test_only_slow_code_that_no_task_can_need_is_left_out():
     source = """
-        table, ran = {}, []
+        table = {}; ran = []
         def setup():
             global scale
             scale = 10
@@ -91,7 +91,7 @@ def test_only_slow_code_that_no_task_can_need_is_left_out():
         sys.path.append("lib")
     """
     answer = answer_of({"answer": source}, ["f"])
-    assert dispensable(answer, Place("answer.py", 1)) == {Place("answer.py", 11)}
+    assert dispensable(answer, Place("answer.py", 3)) == {Place("answer.py", 11)}
     assert dispensable(answer, Place("answer.py", 16)) == set()
 
 
@@ -103,7 +103,10 @@ def test_a_demonstration_is_left_out_though_it_calls_the_task():
 
 def test_a_definition_that_fails_says_why():
     verdict = value_of({"answer": "def f(x=missing):\n    return x\n"}, "f")
-    assert (str(verdict.finding), verdict.place.line) == ("NameError: name 'missing' is not defined.", 1)
+    assert (str(verdict.finding), verdict.place.line) == (
+        "NameError: name 'missing' is not defined.",
+        1,
+    )
 
 
 def test_a_star_import_does_not_take_a_task_away():

@@ -7,9 +7,9 @@ import runpy
 import pytest
 from support import grader, write
 
+from grader._checks.kinds import ByHand
 from grader._course.course import load_course
 from grader._handout.stubs import render_stub
-from grader._checks.kinds import ByHand
 
 SPEC = """
     format: 1

@@ -33,8 +33,9 @@ def measure(check: Check, case: Case, outcome: Outcome) -> Measure:
     try:
         if case.conditions and difference.kind in ("same", "value"):
             return _certify(check, case, conform(outcome.value, case.expected, _finite))
-        if check.uses_optimiser and difference.kind == "value" and _is_as_good(case, outcome.value):
-            return Measure(difference.error if _is_a_mistake(check, case, outcome) else 1)
+        if check.uses_optimiser and difference.kind == "value":
+            is_listed = _is_a_mistake(check, case, outcome)
+            return Measure(difference.error if is_listed else _shortfall(case, outcome.value))
     except Exception:
         if outcome.value is case.expected:
             raise
@@ -90,12 +91,13 @@ class _Rounded(float):
         return format(float(f"{float(self):.2g}"), form or ".2g")
 
 
-def _is_as_good(case: Case, value: Any) -> bool:
+def _shortfall(case: Case, value: Any) -> float:
+    """Of an optimiser's answer, in tolerances."""
     if not case.objective:
-        return compare(value, case.expected, OPTIMISER_TOLERANCE).passed
+        return compare(value, case.expected, OPTIMISER_TOLERANCE).error
     best = float(case.objective(case.expected))
     gap = float(case.objective(conform(value, case.expected, _finite))) - best
-    return abs(gap) <= OBJECTIVE_TOLERANCE * max(1, abs(best))
+    return abs(gap) / (OBJECTIVE_TOLERANCE * max(1, abs(best))) if gap == gap else np.inf
 
 
 def _is_a_mistake(check: Check, case: Case, outcome: Outcome) -> bool:

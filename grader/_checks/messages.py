@@ -85,8 +85,8 @@ MESSAGES = {
     "no_input": "Nobody answers input() during grading.",
     "unlisted_import": "{name} is neither a file that you handed in nor a library of this course "
     "(the standard library, {libraries}).",
-    "left_out.slow": "This top-level code takes too long, and was passed over.",
-    "left_out.fatal": "This top-level code ends the program, and was passed over.",
+    "left_out.slow": "This statement takes too long, and was passed over.",
+    "left_out.fatal": "This statement ends the program, and was passed over.",
     "left_out.unneeded": "From here on, top-level code that no task needs was passed over.",
     "not_loaded": "The code outside your functions could not be run. {cause}",
     # Tasks that are not run

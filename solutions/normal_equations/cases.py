@@ -1,7 +1,7 @@
 import numpy as np
-from shared.regression import MAX_CONDITION, design, normal
+from shared.regression import MAX_CONDITION, design, normal, squares
 
-from grader.authoring import inputs, picture
+from grader.authoring import inputs, objective, picture
 
 
 @inputs("fit_line")
@@ -38,6 +38,21 @@ def several_features(rng, small):
 @inputs("fit_linear", group="single")
 def one_feature(rng, small):
     return _features(rng, 1, small)
+
+
+@objective("fit_line")
+def error_of_line(x, y):
+    return squares(np.vander(x, 2, increasing=True), y)
+
+
+@objective("least_squares")
+def error_of_weights(Phi, y):
+    return squares(Phi, y)
+
+
+@objective("fit_linear")
+def error_with_bias(X, y):
+    return squares(np.column_stack([np.ones(len(X)), X]), y)
 
 
 @picture("fit_line", "The fitted line, on made-up points")

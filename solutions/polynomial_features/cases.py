@@ -1,7 +1,7 @@
 import numpy as np
-from shared.regression import abscissae, noisy_wave, normal
+from shared.regression import abscissae, noisy_wave, normal, squares
 
-from grader.authoring import inputs, picture
+from grader.authoring import inputs, objective, picture
 
 
 def _points(rng, n, degree, small):
@@ -19,6 +19,11 @@ def more_points_than_weights(rng, small):
 def as_many_points_as_weights(rng, small):
     degree = 2 if small else rng.integers(3, 5)
     return _points(rng, degree + 1, degree, small)
+
+
+@objective("fit_polynomial")
+def error_of_polynomial(x, y, degree):
+    return squares(np.vander(x, degree + 1, increasing=True), y)
 
 
 @picture("fit_polynomial", "Fits of three degrees to made-up points")

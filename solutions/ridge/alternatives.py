@@ -76,3 +76,13 @@ def select_by_distance(Phi_train, y_train, Phi_val, y_val, lams):
         return np.linalg.norm(y_val - Phi_val @ ridge_fit(Phi_train, y_train, lam))
 
     return min(sorted(lams, reverse=True), key=distance)
+
+
+@alternative("ridge_fit")
+def by_a_general_optimiser(Phi, y, lam):
+    from scipy.optimize import minimize
+
+    def loss(w):
+        return np.sum((Phi @ w - y) ** 2) + lam * w @ w
+
+    return minimize(loss, np.zeros(Phi.shape[1]), method="SLSQP").x

@@ -1,8 +1,8 @@
 import numpy as np
 from reference import ridge_fit
-from shared.regression import clear_winner, design, normal
+from shared.regression import clear_winner, design, normal, squares
 
-from grader.authoring import inputs, picture
+from grader.authoring import inputs, objective, picture
 
 CANDIDATES = np.array([0.01, 0.1, 0.5, 2.0, 5.0, 20.0, 100.0])
 
@@ -33,6 +33,11 @@ def dependent_columns(rng, small):
 def more_columns_than_rows(rng, small):
     n = 2 if small else rng.integers(3, 7)
     return _problem(rng, design(rng, n, n + 1, small), small)
+
+
+@objective("ridge_fit")
+def ridge_loss(Phi, y, lam):
+    return squares(Phi, y, lam)
 
 
 def _selection(rng, small, wanted):

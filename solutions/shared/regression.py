@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from grader.authoring import Formula
+
 # Up to here every way of solving least squares, the inverse too, is good to about 1e-11.
 MAX_CONDITION = 100
 
@@ -33,6 +35,12 @@ def clear_winner(errors):
     """The index of the least error, or None if the runner-up is within 2% of it."""
     best, second = np.argsort(errors)[:2]
     return int(best) if errors[second] > 1.02 * errors[best] + 1e-6 else None
+
+
+def squares(Phi, y, lam=0.0):
+    """The loss that a fit minimises. The handout carries it, so it is a bare quadratic."""
+    A, b = Phi.T @ Phi + lam * np.eye(Phi.shape[1]), -2 * Phi.T @ y
+    return Formula("lambda w: np.dot(w, A @ w + b) + c", A=A, b=b, c=y @ y)
 
 
 def finite_differences(f, w, step=1e-3):

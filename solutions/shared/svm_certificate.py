@@ -2,39 +2,35 @@
 
 import numpy as np
 
-from grader.authoring import Condition
+from grader.authoring import Condition, Formula
 
 FEASIBLE = 1e-3
 OPTIMAL = 1e-2
 _ADVICE = "Run the solver for longer, and check the objective and the bounds that it is given."
 
 
-def conditions(lam, best, K, y, *, bound, features, effect):
+def conditions(best, K, y, *, bound, features, effect):
     """`features @ (λ∘y)` is the same at every optimum, and `effect` names it.
 
-    `bound` is C, or None for a hard margin.
+    `bound` is C, or None for a hard margin. Each size is a formula, so `check.py` applies it too.
     """
-    lam = np.asarray(lam, dtype=float)
-
-    def dual(lam):
-        return lam.sum() - (lam * y) @ K @ (lam * y) / 2
-
-    with np.errstate(all="ignore"):  # an enormous answer gives inf or NaN, and both fail
-        below = -lam.min() / (bound or best.max())
-        above = lam.max() / bound - 1 if bound else 0.0
-        imbalance = abs(lam @ y) / np.abs(lam).sum() if lam.any() else 0.0
-        gap = abs(1 - dual(lam) / dual(best))
-        miss = np.linalg.norm(features @ ((lam - best) * y)) / np.linalg.norm(features @ (best * y))
+    Q, B = np.outer(y, y) * K, features * y
+    top, scale = best.sum() - best @ Q @ best / 2, np.linalg.norm(B @ best)
+    below = Formula("lambda lam: max(-lam.min() / unit, 0)", unit=bound or best.max())
+    above = Formula("lambda lam: max(lam.max() / C - 1, 0) if C else 0", C=bound)
+    imbalance = Formula("lambda lam: abs(lam @ y) / abs(lam).sum() if lam.any() else 0", y=y)
+    gap = Formula("lambda v: abs(1 - np.dot(v, 1 - Q @ v / 2) / top)", Q=Q, top=top)
+    miss = Formula("lambda v: np.linalg.norm(B @ v - goal)", B=B / scale, goal=B @ best / scale)
     yield Condition(
         "negative_multiplier",
-        max(below, 0.0),
+        below,
         FEASIBLE,
         "λ ≥ 0 is broken: an entry lies below zero, by a relative {size}. "
         "Does your solver know the lower bounds?",
     )
     yield Condition(
         "above_the_bound",
-        max(above, 0.0),
+        above,
         FEASIBLE,
         "λ ≤ C is broken: an entry exceeds C by {size} times C. "
         "Does your solver know the upper bounds?",

@@ -38,7 +38,7 @@ def many_optima(rng):
 @certificate("solve_dual")
 def optimal(answer, expected, X, y):
     yield from svm_certificate.conditions(
-        answer, expected, X @ X.T, y, bound=None, features=X.T, effect="the w that it gives"
+        expected, X @ X.T, y, bound=None, features=X.T, effect="the w that it gives"
     )
 
 

@@ -84,7 +84,7 @@ def many_optima(rng):
 @certificate("solve_soft_dual")
 def optimal(answer, expected, K, y, C):
     yield from svm_certificate.conditions(
-        answer, expected, K, y, bound=C, features=K, effect="the vector K(λ∘y)"
+        expected, K, y, bound=C, features=K, effect="the vector K(λ∘y)"
     )
 
 

@@ -19,7 +19,7 @@ Y = np.array([-1.0, 1.0, 1.0, 1.0])
 
 def broken(lam, X, y):
     conditions = cases.optimal(lam, reference.solve_dual(X, y), X=X, y=y)
-    return next((c for c in conditions if not c.size <= c.tolerance), None)
+    return next((c for c in conditions if not c.size(np.asarray(lam)) <= c.tolerance), None)
 
 
 def test_worked_example():

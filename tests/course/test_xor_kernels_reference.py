@@ -67,4 +67,4 @@ def test_groups_are_what_their_titles_say():
         K, y, C = cases.many_optima(rng).values()
         best, other = reference.solve_soft_dual(K, y, C), alternatives.slsqp(K, y, C)
         assert np.abs(best - other).max() > 0.05 * best.max()
-        assert all(c.size <= c.tolerance for c in cases.optimal(other, best, K, y, C))
+        assert all(c.size(other) <= c.tolerance for c in cases.optimal(other, best, K, y, C))

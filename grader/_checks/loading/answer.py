@@ -41,7 +41,9 @@ class Answer:
     ) -> None:
         self.setup, self._files, self._read, self._answer_to = setup, set(files), read, answer_to
         self.program = self._with_written_tasks(program) if program.written else program
-        self.name = "__main__" if program.cells else _module_name(program, setup.exercise, self._files)
+        self.name = (
+            "__main__" if program.cells else _module_name(program, setup.exercise, self._files)
+        )
         self.modules = {self.name: self.program}  # by the name under which each is imported
         self.written: dict[str, bytes] = {}
         self.notes: list[Finding] = []

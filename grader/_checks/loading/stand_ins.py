@@ -12,10 +12,13 @@ import numpy as np
 MATPLOTLIB = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
 LIBRARIES = MATPLOTLIB | {"seaborn", "plotly", "IPython", "tqdm", "pdb", "ipdb"}
 PYLAB = ("numpy", "numpy.fft", "numpy.random", "numpy.linalg")  # it has these modules' names too
-_PYPLOT = """annotate axhline axis axvline bar clf close cm colorbar contour contourf errorbar
-    figure fill_between gca gcf grid hist imshow legend loglog pause plot quiver rcParams savefig
-    scatter semilogx semilogy show subplot subplots suptitle text tight_layout title xlabel xlim
-    xscale xticks ylabel ylim yscale yticks plt"""
+_PYPLOT = """annotate arrow autoscale axes axhline axhspan axis axline axvline axvspan bar barh box
+    boxplot cla clabel clf clim close cm colorbar contour contourf draw errorbar figtext figure fill
+    fill_between fill_betweenx gca gcf get_cmap grid hexbin hist hist2d hlines imshow ioff ion
+    legend loglog margins matshow minorticks_on pause pcolor pcolormesh pie plot plt polar quiver rc
+    rcParams savefig sca scatter semilogx semilogy setp show spy stairs stem step streamplot style
+    subplot subplots subplots_adjust suptitle text tick_params tight_layout title twinx twiny
+    violinplot vlines xlabel xlim xscale xticks ylabel ylim yscale yticks"""
 
 
 class Inert:
