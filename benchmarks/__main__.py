@@ -122,7 +122,8 @@ def release(place: Path) -> None:
     for turn in range(ROUNDS):
         for command in list(runs)[:: 1 if turn % 2 else -1]:
             shutil.rmtree(out := place / "out", ignore_errors=True)
-            took = seconds(command, "batch", work, "-a", "regression", "--jobs", 1, "--out", out)
+            options = ("-a", "regression", "--jobs", 1, "--out", out)
+            took = seconds(command, "batch", work, *options, cwd=place)
             runs[command].append(1000 * took / (CLASS // 2))
             grades.add((out / "grades.csv").read_bytes())
     for command, times in runs.items():

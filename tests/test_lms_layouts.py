@@ -145,7 +145,7 @@ def test_paths_and_links_that_leave_the_archive_are_not_read(tmp_path):
         ada, cy = (read_members(entry.members) for entry in download.entries)
     assert download.unassigned == [("../bo/hw1.py", "its path leaves the archive")]
     assert (ada.files, cy.files) == ({"hw1.py": b"a"}, {})
-    assert "link" in cy.refused["hw1.py"]
+    assert "link" in str(cy.refused["hw1.py"])
 
 
 def test_an_encrypted_download_and_a_bomb_are_refused(tmp_path, monkeypatch):

@@ -20,7 +20,7 @@ from grader._gradebook.writer import Enrolment, Writer
 from grader._lms.download import open_download
 from grader._lms.exports import save_grades
 from grader._lms.roster import read_roster
-from grader._submission.files import Submission, read_members
+from grader._submission.files import REASONS, Submission, read_members
 
 MAX_FILE_FLAGS = 5
 T = TypeVar("T")
@@ -98,8 +98,8 @@ def _students(cohort: Cohort) -> Iterator[Enrolment]:
 
 
 def _unread_files(submission: Submission) -> list[str]:
-    findings = [submission.problem, *list(submission.refused.values())[:MAX_FILE_FLAGS]]
-    return [str(finding) for finding in findings if finding]
+    flags = [f"{name} was not read: {REASONS[why.id]}." for name, why in submission.refused.items()]
+    return [REASONS[submission.problem.id]] if submission.problem else flags[:MAX_FILE_FLAGS]
 
 
 def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> None:

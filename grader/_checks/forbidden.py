@@ -44,7 +44,8 @@ def first_use(
     pending, seen = [(answer.name, task)], {(answer.name, task)}
     while pending:
         owner, name = pending.pop(0)
-        for line, dotted in sorted(reader.uses(owner, name)):
+        imported = reader.imported(owner, name) if (owner, name) == (answer.name, task) else []
+        for line, dotted in sorted([*imported, *reader.uses(owner, name)]):
             if helper := reader.own(dotted):
                 if helper not in seen and (helper[1] == task or helper[1] not in other_tasks):
                     seen.add(helper)
@@ -120,13 +121,17 @@ class _Reader:
         module, colon, rest = dotted.partition(":")
         return (module, rest.partition(".")[0]) if colon else None
 
+    def imported(self, module: str, name: str) -> list[tuple[int, str]]:
+        """What a name stands for, if it is only imported."""
+        sources = self._sources[module, name]
+        if not all(isinstance(node, statements.IMPORTS) for node in sources):
+            return []
+        line, scope = sources[-1].lineno if sources else 1, self._globals[module]
+        return [(line, dotted) for dotted in self._expand(self._lookup(name, scope))]
+
     def uses(self, module: str, name: str) -> Iterator[tuple[int, str]]:
         """Each line of a top-level name's code, with the dotted names that it refers to."""
-        scope = self._globals[module]
-        sources = self._sources[module, name]
-        if all(isinstance(node, statements.IMPORTS) for node in sources):
-            line = sources[-1].lineno if sources else 1
-            yield from ((line, dotted) for dotted in self._expand(self._lookup(name, scope)))
+        scope, sources = self._globals[module], self._sources[module, name]
         pending: list[tuple[ast.AST, _Scope]] = [(node, scope) for node in sources]
         while pending:
             node, scope = pending.pop()

@@ -34,14 +34,16 @@ class Grading:
     def run(self) -> ExerciseResult:
         exercise, runner = self.fixtures.exercise, self.runner
         try:
-            for task in exercise.tasks:
-                try:
-                    self._results[task.id] = self._grade(task)
-                except GraderFault as fault:
-                    runner.restart()
-                    self._results[task.id] = results.grader_error(task, str(fault))
+            # Tasks share a child. Those that fail there are then looked into, each in a fresh one.
+            for step in (self._try, self._look_into):
+                for task in (task for task in exercise.tasks if task.id not in self._results):
+                    try:
+                        step(task)
+                    except GraderFault as fault:
+                        runner.restart()
+                        self._results[task.id] = results.grader_error(task, str(fault))
             runner.restart()  # pictures are shown, so their child must have seen no hidden input
-            tasks = list(map(self._with_picture, self._results.values()))
+            tasks = [self._with_picture(self._results[task.id]) for task in exercise.tasks]
         finally:
             runner.restart()
         return ExerciseResult(
@@ -53,34 +55,28 @@ class Grading:
             tasks=tasks,
         )
 
-    def _grade(self, task: Task) -> TaskResult:
-        """Tasks share a child while they pass. Feedback comes from a run in a fresh one."""
-        runner, answer = self.runner, self.runner.answer
-        if verdict := runner.screen(self.fixtures.checks[task.id]):
-            return results.task_result(task, verdict)
-        used = self._prerequisites(task)
+    def _try(self, task: Task) -> None:
+        if verdict := self.runner.screen(self.fixtures.checks[task.id]):
+            self._results[task.id] = results.task_result(task, verdict)
         # A task whose prerequisite ran out of time would only wait as long again.
-        nearby = [
-            each
-            for each in used
-            if each[0] is self.fixtures.exercise or each[0].id in answer.modules
-        ]
-        own = None if any(self._status(*e) == "timeout" for e in nearby) else self._attempt(task)
-        if own and (own.passed or (own.stopped and own.stopped.status == "grader_error")):
-            return score(own, answer)
+        elif not any(self._timed_out(*each) for each in self._prerequisites(task)):
+            own = self._attempt(task)
+            if own.passed or (own.stopped and own.stopped.status == "grader_error"):
+                self._results[task.id] = score(own, self.runner.answer)
+
+    def _look_into(self, task: Task) -> None:
+        own, used = self.attempts.get(task.id), self._prerequisites(task)
         failed = [each for each in used if self._status(*each) != "passed"]
         helped = self._follow_through(task, used if own and own.timed_out else failed, failed)
         if helped and (helped.earned or helped.score is None):
-            return helped
+            self._results[task.id] = helped
+            return
         if not own or (own.is_quick and not own.is_final):
-            runner.restart()
+            self.runner.restart()
             own = self._attempt(task)
-        result = score(own, answer)
-        return (
-            helped
-            if helped and result.score is not None and (helped.score or 0) >= result.score
-            else result
-        )
+        result = score(own, self.runner.answer)
+        is_better = helped and result.score is not None and (helped.score or 0) >= result.score
+        self._results[task.id] = helped if helped and is_better else result
 
     def _attempt(self, task: Task) -> GradedAttempt:
         assert self.runner.loaded
@@ -100,6 +96,12 @@ class Grading:
         text = "\n".join(program.text for program in self.runner.answer.programs)
         found = self.fixtures.course.prerequisites(self.fixtures.exercise, task)
         return [each for each in found if re.search(rf"{each[1].id}\b(?<!def {each[1].id})", text)]
+
+    def _timed_out(self, exercise: Exercise, task: Task) -> bool:
+        if exercise is self.fixtures.exercise:
+            return task.id in self.attempts and self.attempts[task.id].timed_out
+        is_imported = exercise.id in self.runner.answer.modules
+        return is_imported and self._status(exercise, task) == "timeout"
 
     def _status(self, exercise: Exercise, task: Task) -> str:
         if exercise is self.fixtures.exercise:

@@ -41,7 +41,9 @@ class ModuleState:
     def _can_hold(self, value: Any) -> bool:
         if isinstance(value, FunctionType | type) or hasattr(value, "__wrapped__"):
             is_own = getattr(value, "__module__", None) == self._names["__name__"]
-            return is_own and any(_contents(value))
+            return is_own and any(map(self._can_hold, filter(None, _contents(value))))
+        if type(value) is tuple:
+            return any(map(self._can_hold, value))
         return not isinstance(value, _CONSTANT)
 
     def _pickled(self) -> bytes | None:

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from grader._checks.findings import Finding
 from grader._errors import InputError
 from grader._lms import archive, layouts
 from grader._lms.detection import Layout, detect
 from grader._lms.layouts import Claim
-from grader._submission.files import MAX_FILE_BYTES, Member
+from grader._submission.files import MAX_FILE_BYTES, REASONS, Member
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
 _ID_PREFIXES = {"canvas": layouts.CANVAS_ID, "moodle": layouts.MOODLE_ID}
@@ -92,7 +91,7 @@ def _assign(members: list[Member], layout: Layout, strict: bool) -> Download:
         elif inside and (claim := layout.parse(path)):
             claims[claim.student].append((claim, member))
         else:
-            refusal = member.refusal and str(Finding(member.refusal, file="it"))
+            refusal = member.refusal and REASONS[member.refusal]
             reason = refusal or f"its name shows no student (layout: {layout.name})"
             download.unassigned.append((member.name, reason))
     if metadata:

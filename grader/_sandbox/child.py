@@ -1,5 +1,6 @@
 """What a child does only for the judge: single calls from a suite, and the probe."""
 
+import io
 import logging
 import os
 import socket
@@ -9,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from grader._checks.calling import call, capture, seed
+from grader._checks.calling import capture
 from grader._checks.kinds import Kind
 from grader._checks.process import child
+from grader._checks.process.wire import frame
 from grader._checks.values.base import identical, plain
-from grader._checks.values.codec import decode, encode
+from grader._checks.values.codec import encode
 
 MAX_REMARKS = 50  # warnings and log records of one call
-_REHEARSALS = 20
+_REHEARSALS = 10
 
 
 def prepare() -> None:
@@ -29,10 +31,13 @@ def prepare() -> None:
         x = np.linalg.solve(square, A.T.dot(b)) - np.linalg.inv(square) @ b / 2
         return x, np.mean(x**2) + np.sum(x) * np.linalg.norm(x), np.argmin([c, c])
 
-    for _ in range(_REHEARSALS):
-        seed()
-        args = decode(encode({"A": np.eye(2), "b": np.ones(2), "c": 2.0}))
-        encode(tuple(call(Kind(), typical, args)))
+    args = {"A": np.eye(2), "b": np.ones(2), "c": 2.0}
+    calls = [("seed",), ("cases", "", Kind.name, {}, 1, True), args, ("call", "", (), args, None)]
+    script = b"".join(frame(encode(each)) for each in [*calls * _REHEARSALS, ("returned", 0)])
+    with open(os.devnull, "wb") as nowhere:
+        rehearsal = SandboxChild(io.BytesIO(script), nowhere.fileno())
+        rehearsal._tasks[""] = typical
+        rehearsal.serve()
 
 
 class SandboxChild(child.Child):

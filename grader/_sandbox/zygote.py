@@ -37,7 +37,7 @@ def main() -> None:
                 control.close()
                 os.close(statm)
                 confine.confine_child(in_use + int(message), user, calls)
-                child.SandboxChild(descriptors[0], descriptors[0]).live()
+                child.SandboxChild(os.fdopen(descriptors[0], "rb"), descriptors[0]).live()
             finally:
                 os._exit(1)
         os.close(descriptors[0])

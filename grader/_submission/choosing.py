@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from posixpath import basename, dirname
 
 from grader._checks.findings import Finding
@@ -115,10 +116,14 @@ def _essence(program: Program) -> tuple[str, ...]:
 def _owners(name: str, exercise_ids: Collection[str]) -> list[str]:
     """The exercises that a file is named after: svm_dual_AB.py is svm_dual's, and not svm's."""
     lower = basename(name).lower()
-    # It must start a word, or Aldridge's files would all be the exercise ridge's.
-    patterns = {id_: "(?<![a-z])" + id_.lower().replace("_", r"[\W_]?") for id_ in exercise_ids}
-    found = [id_ for id_, pattern in patterns.items() if re.search(pattern, lower)]
+    found = [id_ for id_ in exercise_ids if _spellings(id_).search(lower)]
     return [id_ for id_ in found if not any(id_ != other and id_ in other for other in found)]
+
+
+@cache
+def _spellings(exercise_id: str) -> re.Pattern[str]:
+    # It must start a word, or Aldridge's files would all be the exercise ridge's.
+    return re.compile("(?<![a-z])" + exercise_id.lower().replace("_", r"[\W_]?"))
 
 
 def _documents(files: CodeFiles, exercise_id: str, tasks: set[str]) -> Iterator[Finding]:

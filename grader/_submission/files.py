@@ -41,8 +41,8 @@ ZIP_ERRORS = (
 )
 TAR = r"(?i:\.tar(?:\.gz|\.bz2|\.xz)?|\.tgz|\.tbz2?|\.txz)"
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
-# Stored digests were made with these words. They must stay, whatever students are told.
-_DIGEST_WORDS = {
+# Why a file was not read, for staff. Stored digests were made with these words, so they must stay.
+REASONS = {
     "refusal.link": "it is a link or a device, not a file",
     "refusal.archived_link": "it is a link, not a file",
     "refusal.escapes": "its path leaves the archive",
@@ -54,6 +54,7 @@ _DIGEST_WORDS = {
     "refusal.damaged": "it is damaged. Hand it in again",
     "refusal.unreadable": "Permission denied. Hand it in again",
     "refusal.closed": "Permission denied",
+    "refusal.large_archive": "its contents would take the submission past 200 MB or 2,000 files",
     "refusal.many_files": "The submission has more than 2000 files. Hand in only the exercise "
     "files.",
     "refusal.large_in_all": "The submission holds more than 200 MB. Hand in only the exercise "
@@ -83,8 +84,8 @@ class Submission:
     @cached_property
     def digest(self) -> str:
         hashes = {name: hashlib.sha256(data).digest() for name, data in self.files.items()}
-        refused = [(name, _DIGEST_WORDS[why.id]) for name, why in sorted(self.refused.items())]
-        state = (sorted(hashes.items()), refused, self.problem and _DIGEST_WORDS[self.problem.id])
+        refused = [(name, REASONS[why.id]) for name, why in sorted(self.refused.items())]
+        state = (sorted(hashes.items()), refused, self.problem and REASONS[self.problem.id])
         return hashlib.sha256(ascii(state).encode()).hexdigest()
 
 

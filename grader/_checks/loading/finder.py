@@ -41,8 +41,8 @@ class Finder:
         self._setup, self._modules, self._chosen, self._run = setup, modules, chosen, run
         self.root = os.getcwd()
         self._library_path = list(sys.path)
-        self._libraries = {"numpy", *setup.libraries, *sys.stdlib_module_names}
-        self._libraries |= stand_ins.MATPLOTLIB if "matplotlib" in setup.libraries else set()
+        self._listed = {"numpy", *setup.libraries}
+        self._listed |= stand_ins.MATPLOTLIB if "matplotlib" in setup.libraries else set()
         self.own = {name.partition(".")[0] for name in modules}
 
     def install(self, folder: str) -> None:
@@ -52,13 +52,18 @@ class Finder:
         sys.path[:] = [os.getcwd(), *sys.path, self.root]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         sys.dont_write_bytecode = True
-        for top in self.own & sys.modules.keys() - {*sys.builtin_module_names, "os"}:
-            for name in [name for name in sys.modules if f"{name}.".startswith(f"{top}.")]:
-                del sys.modules[name]  # we imported it, and plain Python would not have
+        for top in filter(sys.modules.__contains__, self.own):
+            if top not in (*sys.builtin_module_names, "os"):
+                for name in [name for name in sys.modules if f"{name}.".startswith(f"{top}.")]:
+                    del sys.modules[name]  # we imported it, and plain Python would not have
+
+    def _is_library(self, top: str) -> bool:
+        """Large tables are only looked into: a forked child pays for each object it touches."""
+        return top not in self.own and (top in self._listed or top in sys.stdlib_module_names)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         top = name.partition(".")[0]
-        if top in self._libraries and top not in self.own:  # a stray file must not hide it
+        if self._is_library(top):  # a stray file must not hide it
             return PathFinder.find_spec(name, path or self._library_path)
         spec = None if name in self._chosen else PathFinder.find_spec(name, path)
         if not (spec and spec.origin and self._is_own(spec.origin)) and name in self._modules:
@@ -85,7 +90,7 @@ class Finder:
         return path.startswith(self.root + os.sep) and not path.startswith(libraries)
 
     def has_stand_in(self, top: str) -> bool:
-        is_real = top in self.own or (top in self._libraries and top != "pdb")
+        is_real = top in self.own or (self._is_library(top) and top != "pdb")
         return self._setup.tolerant and top in stand_ins.LIBRARIES and not is_real
 
     def students_import(self, name: str, names: dict[str, Any], fromlist: Any, level: int) -> Any:
@@ -96,7 +101,7 @@ class Finder:
                 return type("Folder", (), {part: _import(part) for part in fromlist})
             level = 0
         top = name.partition(".")[0]
-        if not level and top not in self._libraries and top not in self.own:
+        if not (level or self._is_library(top) or top in self.own):
             self.find_spec(top)
             if top not in self.own:
                 libraries = list(dict.fromkeys(["numpy", *self._setup.libraries]))

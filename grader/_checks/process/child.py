@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 import warnings
-from typing import Any
+from typing import IO, Any
 
 from ..calling import UNSENDABLE, Outcome, call, exception_class, seed
 from ..findings import Finding, Place
@@ -23,9 +23,8 @@ _OUTBOX_BYTES = 1 << 16
 
 
 class Child:
-    def __init__(self, incoming: int, outgoing: int) -> None:
-        self._incoming = open(incoming, "rb", closefd=False)  # noqa: SIM115
-        self._outgoing = outgoing
+    def __init__(self, incoming: IO[bytes], outgoing: int) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
         self._outbox = bytearray()  # waking the parent costs more than most cases do
         self._writing = threading.Lock()
         self._calling_back = threading.RLock()  # the student's threads take turns on the line
@@ -130,7 +129,7 @@ def settle() -> None:
 
 def main(kind: type[Child] = Child) -> None:
     """A child that was started afresh, with pipes for its standard streams."""
-    child = kind(os.dup(0), os.dup(1))
+    child = kind(os.fdopen(os.dup(0), "rb"), os.dup(1))
     settle()
     child._send("ready")
     child.live()

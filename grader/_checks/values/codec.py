@@ -14,7 +14,7 @@ MAX_ITEMS = 500_000  # outside arrays; each costs far more to decode than to sen
 
 _BY_TAG = {tag: adapter for adapter in ADAPTERS for tag in adapter.tags}
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_from_json = json.JSONDecoder().decode
+_from_json = json.JSONDecoder().raw_decode
 
 
 class CodecError(Exception):
@@ -60,17 +60,16 @@ def decode(data: bytes, from_handle: Callable[[int], Any] = _no_handles) -> Any:
         nonlocal depth
         if not isinstance(item, (list, dict)):
             return item
-        tag, *parts = item[:]
-        if tag == "handle" and type(parts[0]) is int:
-            return from_handle(parts[0])
-        depth += 1
-        _check(0, depth)
-        value = _BY_TAG[tag].receive(tag, parts, receive)
+        if (tag := item[0]) == "handle" and type(item[1]) is int:
+            return from_handle(item[1])
+        if (depth := depth + 1) > MAX_DEPTH:
+            _check(0, depth)
+        value = _BY_TAG[tag].receive(tag, item[1:], receive)
         depth -= 1
         return value
 
     try:
-        return receive(_from_json(_within_limits(data).decode()))
+        return receive(_from_json(_within_limits(data).decode())[0])
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         raise CodecError("the message is malformed") from None
 

@@ -15,6 +15,7 @@ _MAX_SHOWN = 30
 
 class _Collection:
     classes: ClassVar[tuple[type, ...]]
+    tags: ClassVar[tuple[str, ...]]
 
     def _class(self, value: Any) -> Any:
         return next(kind for kind in self.classes if isinstance(value, kind))
@@ -33,8 +34,7 @@ class _Collection:
 
     def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
         # It fills item by item: keys chosen to collide are slow, and a timer must get its turn.
-        kind = next(kind for kind in self.classes if kind.__name__ == tag)
-        return kind(inner(part) for part in parts)
+        return self.classes[self.tags.index(tag)](map(inner, parts))
 
 
 class Sequences(_Collection, Adapter):
@@ -109,7 +109,7 @@ class Dicts(_Collection, Adapter):
         return ["dict", *[inner(part) for pair in value.items() for part in pair]]
 
     def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
-        flat = (inner(part) for part in parts)
+        flat = map(inner, parts)
         return dict(zip(flat, flat, strict=True))
 
     def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:

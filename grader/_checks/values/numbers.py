@@ -60,15 +60,17 @@ class Numbers(Adapter):
         return ["array", kind, array.shape, b2a_base64(array.tobytes(), newline=False).decode()]
 
     def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
-        match tag, parts:
-            case "array", [str(kind), list(shape), str(text)] if kind in _DTYPES:
-                array = np.frombuffer(a2b_base64(text), _DTYPES[kind]).reshape(shape).copy()
-            case "strings", [list(shape), list(items)] if _are_few_strings(items):
-                array = np.array(items, str).reshape(shape)
-            case "complex", [float(real), float(imaginary)]:
-                return complex(real, imaginary)
-            case _:
+        if tag == "complex":
+            real, imaginary = parts
+            return complex(float(real), float(imaginary))
+        if tag == "array":
+            kind, shape, text = parts
+            array = np.frombuffer(bytearray(a2b_base64(text)), _DTYPES[kind]).reshape(shape)
+        else:
+            shape, items = parts
+            if not _are_few_strings(items):
                 raise ValueError(tag)
+            array = np.array(items, str).reshape(shape)
         if not array.size and max(array.shape) > _MAX_LENGTH:  # it can claim any size for free
             raise ValueError(tag)
         return array
@@ -169,8 +171,10 @@ def _compare_finite(actual: Any, expected: Any, tolerance: Tolerance) -> Differe
     """The usual case, quickly. None if a NaN, an infinity or a tolerance of 0 needs more care."""
     if isinstance(expected, float):
         gap, scale = abs(float(actual) - float(expected)), abs(float(expected))
+    elif (scale := float(abs(expected).max())) < np.inf:
+        gap = float(abs(actual - expected).max())
     else:
-        gap, scale = float(abs(actual - expected).max()), float(abs(expected).max())
+        return None
     allowed = tolerance.absolute + tolerance.relative * scale
     if not (gap < np.inf and allowed > 0):
         return None
