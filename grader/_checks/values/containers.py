@@ -34,7 +34,7 @@ class _Collection:
 
     def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
         # It fills item by item: keys chosen to collide are slow, and a timer must get its turn.
-        return self.classes[self.tags.index(tag)](map(inner, parts))
+        return self.classes[self.tags.index(tag)](inner(part) for part in parts)
 
 
 class Sequences(_Collection, Adapter):
@@ -109,7 +109,7 @@ class Dicts(_Collection, Adapter):
         return ["dict", *[inner(part) for pair in value.items() for part in pair]]
 
     def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
-        flat = map(inner, parts)
+        flat = (inner(part) for part in parts)
         return dict(zip(flat, flat, strict=True))
 
     def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
