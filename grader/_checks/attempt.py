@@ -61,9 +61,13 @@ class Attempt:
             raise
         finally:
             pairs = zip(cases, outcomes, strict=False)
-            results = [CaseResult(*pair, measure(self.check, *pair)) for pair in pairs]
+            results = [CaseResult(*pair, self._measure(*pair)) for pair in pairs]
             self.results += results
         return all(result.measure.passed for result in results)
+
+    def _measure(self, case: Case, outcome: Outcome) -> Measure:
+        is_exact = outcome.value is case.expected and not (outcome.error or case.conditions)
+        return Measure(0) if is_exact else measure(self.check, case, outcome)
 
     def fails(self, result: CaseResult) -> bool:
         return not result.measure.passed or bool(result.outcome.changed and not self.check.in_place)

@@ -44,14 +44,23 @@ class Case:
     @cached_property
     def wire(self) -> bytes | None:
         """The encoded arguments, unless they hold callbacks, which each child numbers anew."""
-        try:
-            return encode(self.args)
-        except CodecError:
-            return None
+        return _encoded(self.args)
+
+    @cached_property
+    def right_reply(self) -> bytes | None:
+        """What a child sends whose answer is the expected one to the last bit, as many are."""
+        return _encoded(("value", self.expected))
 
     @cached_property
     def shown(self) -> tuple[dict[str, str], str]:
         return {name: show(value) for name, value in self.args.items()}, show(self.expected)
+
+
+def _encoded(value: Any) -> bytes | None:
+    try:
+        return encode(value)
+    except CodecError:
+        return None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from grader import __version__
@@ -44,7 +45,7 @@ class Course:
 
     def prerequisites(self, exercise: Exercise, task: Task) -> list[tuple[Exercise, Task]]:
         """The functions that a task may build on: earlier ones, and those named under `uses`."""
-        found = [(exercise, earlier) for earlier in exercise.tasks[: exercise.tasks.index(task)]]
+        found = [(exercise, t) for t in takewhile(lambda t: t.id != task.id, exercise.tasks)]
         for used in dict.fromkeys(u for _, t in [*found, (exercise, task)] for u in t.uses):
             owner, _, task_id = used.rpartition(".")
             if owner not in ("", exercise.id):

@@ -73,15 +73,15 @@ class ProcessCaller:
             with self.handles.expiring():
                 frames = [case.wire or encode(case.args, self.handles.number) for case in batch]
                 self._send(*request, len(batch), batch[0].is_public, frames=frames)
-                for _ in batch:
-                    yield self._outcome()[0]
+                for case in batch:
+                    yield self._outcome(case)[0]
 
     def _stand_in(self, number: int) -> Any:
         """For an object that stays in the child."""
         return Opaque()
 
-    def _outcome(self) -> tuple[Outcome, Any]:
-        match self._answer():
+    def _outcome(self, case: Case | None = None) -> tuple[Outcome, Any]:
+        match self._answer(case):
             case ("value", value):
                 return Outcome(value), None
             case (
@@ -117,10 +117,13 @@ class ProcessCaller:
             raise self._malformed() from None
         return finding
 
-    def _answer(self) -> Any:
+    def _answer(self, case: Case | None = None) -> Any:
         """The child's next message, other than a call of a callback or word of its progress."""
         while True:
-            match message := self._decode(self._receive()):
+            data = self._receive()
+            if case and data == case.right_reply:
+                return "value", case.expected
+            match message := self._decode(data):
                 case ("callback", int(number)) if number < 0 and self._nesting < _MAX_NESTING:
                     self._write(frame(self._call_back(self.handles.item(number), self._receive())))
                 case ("at", str(file), int(line)):
