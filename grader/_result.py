@@ -3,12 +3,20 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from grader import __version__
 
 Status = Literal[
-    "passed", "follow_through", "wrong", "error", "timeout", "memory", "missing", "grader_error"
+    "passed",
+    "follow_through",
+    "wrong",
+    "error",
+    "timeout",
+    "memory",
+    "missing",
+    "grader_error",
+    "awaiting_marking",
 ]
 Isolation = Literal["sandbox", "user", "process"]
 
@@ -38,6 +46,7 @@ class Note(_Record):
 
     message: str
     location: Location | None = None
+    flag: bool = False  # staff should look at it
 
     def __str__(self) -> str:
         return f"{self.location}: {self.message}" if self.location else self.message
@@ -69,10 +78,25 @@ class StaffDetail(_Record):
     signature: str | None = None  # equal for submissions that give the same wrong outputs
 
 
+class Attachment(_Record):
+    """A picture or a document. Its bytes go into the gradebook's folder, and never into JSON."""
+
+    name: str  # the student's, so not safe as a path
+    media_type: str  # by its content
+    sha256: str
+    data: bytes = Field(default=b"", exclude=True, repr=False)
+
+
+class WrittenAnswer(_Record):
+    files: list[str]  # where it was found
+    text: str = ""  # the student's Markdown. An image in it may point to an attachment's name.
+    attachments: list[Attachment] = []
+
+
 class TaskResult(_Record):
     id: str
     status: Status
-    score: float | None
+    score: float | None  # None if the grader failed, or while it awaits marking
     max_score: float
     diagnosis: Diagnosis | None = None
     message: str = ""  # what happened, with no hidden value and no text from a hidden case
@@ -83,10 +107,17 @@ class TaskResult(_Record):
     picture: Any = None  # the packed answers on the picture's public data, where it has one
     right_picture: str | None = None  # its caption, that data and the right answers, packed
     staff: StaffDetail | None = None
+    bonus: bool = False  # its max_score is no part of any total's
+    manual: bool = False  # a person marks it
+    written: WrittenAnswer | None = None
 
     @property
     def earned(self) -> bool:
         return self.status in ("passed", "follow_through")
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status == "awaiting_marking"
 
 
 class ExerciseResult(_Record):
@@ -100,12 +131,18 @@ class ExerciseResult(_Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def score(self) -> float | None:
-        return total(task.score for task in self.tasks)
+        return total(task.score for task in self.tasks if not task.is_pending)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def max_score(self) -> float:
-        return round(sum(task.max_score for task in self.tasks), 6)
+        return round(sum(task.max_score for task in self.tasks if not task.bonus), 6)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pending(self) -> float:
+        """The points that are still to be marked. `score` counts the others."""
+        return round(sum(task.max_score for task in self.tasks if task.is_pending), 6)
 
 
 class Result(_Record):
@@ -127,6 +164,11 @@ class Result(_Record):
     @property
     def max_score(self) -> float:
         return round(sum(exercise.max_score for exercise in self.exercises), 6)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pending(self) -> float:
+        return round(sum(exercise.pending for exercise in self.exercises), 6)
 
     def tasks(self) -> Iterator[tuple[ExerciseResult, TaskResult]]:
         return ((exercise, task) for exercise in self.exercises for task in exercise.tasks)

@@ -15,6 +15,7 @@ STATUS: dict[Status, str] = {
     "memory": "out of memory",
     "missing": "not answered",
     "grader_error": "not graded",
+    "awaiting_marking": "awaiting marking",
 }
 
 
