@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from grader._checks.values.base import Tolerance, compare
+from grader._checks.values.notation import fits
 from grader.authoring import Formula, assert_close
 
 W = np.array([1.0, 0.0, -3.0])
@@ -51,3 +52,25 @@ def test_authors_compare_as_the_judge_does():
     assert_close(Formula("lambda x: np.dot(x, x)")(W), 10.0)
     with pytest.raises(AssertionError, match="shape"):
         assert_close(W[None], W)
+
+
+@pytest.mark.parametrize(
+    ("type_text", "fitting", "unfitting"),
+    [
+        ("float", [1, 0.5, np.float32(2)], [True, "1", [1.0], None]),
+        ("int", [3, 3.0, np.int8(3)], [3.5, True, np.nan, np.inf]),
+        ("bool", [True, np.False_], [1, "True"]),
+        ("float[n, 2]", [[[1, 2]], np.ones((4, 2))], [[1, 2], np.ones((2, 3)), [[1, 2], [3]]]),
+        ("bool[n]", [[True], []], [[2]]),
+        ("str", ["a"], [1, ["a"]]),
+        ("str[2]", [["a", "b"]], ["ab", ["a"], [1, 2]]),
+        ("set", [{1}, [1], (1,), {}], ["a", 1, {1: 2}]),
+        ("list", [[], (1,), np.ones(2)], ["a", {1}]),
+        ("dict", [{}], [[]]),
+        ("callable", [len], [1]),
+        ("any", [0, ""], [None]),
+    ],
+)
+def test_a_value_fits_its_declared_type(type_text, fitting, unfitting):
+    assert all(fits(value, type_text) for value in fitting)
+    assert not any(fits(value, type_text) for value in unfitting)

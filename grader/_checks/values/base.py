@@ -78,6 +78,12 @@ class Adapter:
     def show(self, value: Any, inner: Callable[[Any], str]) -> str:
         return repr(value)
 
+    def fits(self, value: Any, base: str, shape: tuple[str, ...]) -> bool:
+        """Whether a plain value has the form that the spec names, be it right or wrong."""
+        if base == "callables":
+            return isinstance(value, list | tuple) and all(map(callable, value))
+        return callable(value) if base == "callable" else value is not None
+
     def declared(self, value: Any, base: str, shape: tuple[str, ...]) -> Any:
         """An author's input, in the type that the spec names."""
         return value

@@ -69,6 +69,9 @@ class Sequences(_Collection, Adapter):
         brackets = ("[", "]") if isinstance(value, list) else ("(", ",)"[len(value) != 1 :])
         return _bracketed([*map(inner, value[:_MAX_SHOWN])], len(value), *brackets)
 
+    def fits(self, value: Any, base: str, shape: tuple[str, ...]) -> bool:
+        return _items(value) is not None
+
 
 class Sets(_Collection, Adapter):
     classes = (set, frozenset)
@@ -76,9 +79,7 @@ class Sets(_Collection, Adapter):
     annotations: ClassVar = {"set": "set[Any]"}
 
     def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
-        # `{}` counts, since that is how the empty set is written on paper.
-        is_set = isinstance(actual, self.classes) or (isinstance(actual, dict) and not actual)
-        if (items := actual if is_set else _items(actual)) is None:
+        if (items := _members(actual)) is None:
             return Difference("type")
         try:
             # Strangers are turned away first: many of them could be chosen to collide.
@@ -92,6 +93,9 @@ class Sets(_Collection, Adapter):
     def show(self, value: Any, inner: Callable[[Any], str]) -> str:
         parts = sorted(map(inner, islice(value, _MAX_SHOWN)))
         return _bracketed(parts, len(value), "{", "}") if value else "set()"
+
+    def fits(self, value: Any, base: str, shape: tuple[str, ...]) -> bool:
+        return _members(value) is not None
 
 
 class Dicts(_Collection, Adapter):
@@ -127,11 +131,20 @@ class Dicts(_Collection, Adapter):
         parts = [f"{inner(key)}: {inner(value[key])}" for key in islice(value, _MAX_SHOWN)]
         return _bracketed(parts, len(value), "{", "}")
 
+    def fits(self, value: Any, base: str, shape: tuple[str, ...]) -> bool:
+        return isinstance(value, dict)
+
 
 def _items(value: Any) -> list[Any] | None:
     if isinstance(value, np.ndarray):
         return list(np.asarray(value)) if value.ndim else None
     return list(value) if isinstance(value, list | tuple) else None
+
+
+def _members(value: Any) -> Any:
+    """Of what can stand for a set. `{}` can, since that is the empty set on paper."""
+    is_set = isinstance(value, set | frozenset) or (isinstance(value, dict) and not value)
+    return value if is_set else _items(value)
 
 
 def _bracketed(parts: list[str], count: int, opening: str, closing: str) -> str:

@@ -50,6 +50,12 @@ def parse_type(text: str) -> Type:
     return Type(match[1], shape)
 
 
+def fits(value: Any, type_text: str) -> bool:
+    """Whether a plain value has this type, as far as that can be told without the right answer."""
+    declared = parse_type(type_text)
+    return declared.adapter.fits(value, *declared)
+
+
 @cache
 def _terms(size: str) -> list[tuple[int, str]]:
     """A size as a sum of (factor, name) terms; a constant has no name."""

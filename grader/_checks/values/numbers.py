@@ -107,6 +107,14 @@ class Numbers(Adapter):
             value, 72, precision=6, suppress_small=not tiny, separator=", ", threshold=120
         )
 
+    def fits(self, value: Any, base: str, shape: tuple[str, ...]) -> bool:
+        array = as_numbers(value)
+        if array is None or not has_shape(array.shape, shape):
+            return False
+        if array.size and (array.dtype.kind == "b") != (base == "bool"):
+            return False
+        return base != "int" or bool((np.isfinite(array) & (array == array.round())).all())
+
     def declared(self, value: Any, base: str, shape: tuple[str, ...]) -> Any:
         array = np.array(value, base, order="C")
         return array if shape else array.item()
@@ -138,6 +146,13 @@ def as_numbers(value: Any, kinds: str = "biuf") -> NDArray[Any] | None:
     except ValueError:  # ragged
         return None
     return array if array.dtype.kind in kinds else None
+
+
+def has_shape(lengths: tuple[int, ...], shape: tuple[str, ...]) -> bool:
+    """As many axes as the spec gives, and the same length wherever it gives a number."""
+    return len(lengths) == len(shape) and all(
+        length == int(size) for length, size in zip(lengths, shape, strict=True) if size.isdigit()
+    )
 
 
 def _could_be_array(value: Any, depth: int, entry: type) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .base import MAX_TEXT, Adapter, Difference, Tolerance, exactly
+from .numbers import as_numbers, has_shape
 
 
 class Strings(Adapter):
@@ -20,6 +21,12 @@ class Strings(Adapter):
 
     def show(self, value: Any, inner: Callable[[Any], str]) -> str:
         return repr(str(value[:MAX_TEXT]))
+
+    def fits(self, value: Any, base: str, shape: tuple[str, ...]) -> bool:
+        if not shape:
+            return isinstance(value, str)
+        array = as_numbers(value, "U")
+        return array is not None and has_shape(array.shape, shape)
 
     def declared(self, value: Any, base: str, shape: tuple[str, ...]) -> Any:
         return np.array(value, str) if shape else value
