@@ -1,13 +1,16 @@
 """Joining the submissions with the roster, and checking the STUDENT_IDs that they set."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from grader._gradebook import people
 from grader._lms.download import Download, Entry
 from grader._lms.layouts import MOODLE_ID
 from grader._lms.roster import Person, Roster
+from grader._submission.files import REASONS, Submission, read_members
 
+MAX_FILE_FLAGS = 5
 # Only these name a group, in place of its members.
 _GROUP_LAYOUTS = ("canvas", "moodle", "brightspace", "folders", "files", "pattern")
 
@@ -83,6 +86,30 @@ def _free_id(person: Person, taken: set[str]) -> str:
         student += " (roster)"
     taken.add(student)
     return student
+
+
+def enrolments(cohort: Cohort) -> Iterator[people.Enrolment]:
+    """What the gradebook is told. This reads every submission."""
+    for student, person in cohort.absent.items():
+        ids = tuple(map(people.Id.from_alias, person.aliases))
+        yield people.Enrolment(student, people.Person(person.name, ids, group=person.group))
+    for student, entry in cohort.entries.items():
+        submission = read_members(entry.members)
+        group = cohort.people[student].group if student in cohort.people else ""
+        ids = tuple(map(people.Id.from_alias, entry.aliases))
+        yield people.Enrolment(
+            student,
+            people.Person(entry.name, ids, group=group),
+            submission.digest,
+            entry.time,
+            flags=entry.flags + _unread_files(submission),
+            team=entry.team,
+        )
+
+
+def _unread_files(submission: Submission) -> list[str]:
+    flags = [f"{name} was not read: {REASONS[why.id]}." for name, why in submission.refused.items()]
+    return [REASONS[submission.problem.id]] if submission.problem else flags[:MAX_FILE_FLAGS]
 
 
 def check_student_ids(cohort: Cohort, stated: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -10,19 +10,18 @@ from typing import TypeVar
 
 from grader import __version__
 from grader._batch import summary
-from grader._batch.enrolment import Cohort, check_student_ids, enrol
+from grader._batch.enrolment import Cohort, check_student_ids, enrol, enrolments
 from grader._errors import GraderFault, InputError
 from grader._files import read_course
 from grader._gradebook import database
 from grader._gradebook.book import Gradebook
 from grader._gradebook.scheme import Scheme
-from grader._gradebook.writer import Enrolment, Writer
+from grader._gradebook.writer import Writer
 from grader._lms.download import open_download
 from grader._lms.exports import save_grades
 from grader._lms.roster import read_roster
-from grader._submission.files import REASONS, Submission, read_members
+from grader._submission.files import read_members
 
-MAX_FILE_FLAGS = 5
 T = TypeVar("T")
 Outdated = dict[str, tuple[str, ...]]  # the exercises to grade, by student
 
@@ -56,7 +55,7 @@ def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], li
             say("If that one folder holds the whole class, give it as PATH, with a new --out.")
         cohort = enrol(download, roster)
         # Every submission is read first, so that a damaged download changes nothing.
-        students = list(_students(cohort))
+        students = list(enrolments(cohort))
         with Writer.open(batch.out) as book:
             book.begin(scheme, students, download.unassigned, cohort.dissolved)
             outdated = {s: exercises for s in cohort.entries if (exercises := book.outdated(s))}
@@ -86,20 +85,6 @@ def _scheme(batch: Batch) -> Scheme:
     from grader._batch.scheme import make_scheme
 
     return make_scheme(root, *selection, stamp)
-
-
-def _students(cohort: Cohort) -> Iterator[Enrolment]:
-    for student, person in cohort.absent.items():
-        yield Enrolment(student, person.name, person.aliases)
-    for student, entry in cohort.entries.items():
-        submission = read_members(entry.members)
-        digest, flags = submission.digest, entry.flags + _unread_files(submission)
-        yield Enrolment(student, entry.name, entry.aliases, digest, entry.time, flags, entry.team)
-
-
-def _unread_files(submission: Submission) -> list[str]:
-    flags = [f"{name} was not read: {REASONS[why.id]}." for name, why in submission.refused.items()]
-    return [REASONS[submission.problem.id]] if submission.problem else flags[:MAX_FILE_FLAGS]
 
 
 def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> None:

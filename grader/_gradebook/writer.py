@@ -4,31 +4,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from dataclasses import asdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader._errors import InputError
 from grader._gradebook import database
 from grader._gradebook.book import Gradebook
 from grader._gradebook.overrides import Override
+from grader._gradebook.people import Enrolment
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.standing import Marks
 
 if TYPE_CHECKING:
     from grader._result import Result
     from grader._submission.files import Submission
-
-
-@dataclass(slots=True)
-class Enrolment:
-    student: str
-    name: str = ""
-    aliases: list[str] = field(default_factory=list)
-    digest: str | None = None  # None for someone who submitted nothing
-    submitted_at: datetime | None = None
-    flags: list[str] = field(default_factory=list)
-    team: str = ""
 
 
 class Move(NamedTuple):
@@ -51,7 +40,8 @@ class Writer(Gradebook):
         self.scheme = scheme
         rows = (
             (
-                *(s.student, s.name, s.team, json.dumps(s.aliases), s.digest),
+                *(s.student, s.person.name, s.team),
+                *(json.dumps([each.alias for each in s.person.ids]), s.digest),
                 *(s.submitted_at and s.submitted_at.isoformat(), json.dumps(s.flags)),
             )
             for s in students

@@ -1,0 +1,59 @@
+"""Who is in a gradebook, and what a batch is told about each of them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple, cast
+
+# An LMS's own number may equal someone else's id by chance, so it keeps its system's name.
+# Moodle's is the participant number, which means nothing outside one assignment.
+LMS_KINDS = ("canvas", "moodle", "brightspace", "ilias")
+IdKind = Literal[
+    "canvas",
+    "moodle",
+    "brightspace",
+    "ilias",
+    "roster",  # the institution's: a student number or a SIS id
+    "login",
+    "email",
+    "anonymous",
+    "other",  # such as a folder's name
+]
+
+
+class Id(NamedTuple):
+    kind: IdKind
+    value: str
+
+    @property
+    def alias(self) -> str:
+        return f"{self.kind}:{self.value}" if self.kind in LMS_KINDS else self.value
+
+    @classmethod
+    def from_alias(cls, alias: str) -> "Id":
+        kind, _, value = alias.partition(":")
+        if kind in LMS_KINDS and value:
+            return cls(cast(IdKind, kind), value)
+        return cls("email" if "@" in alias else "other", alias)
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str = ""
+    ids: tuple[Id, ...] = ()  # all of their own, and never their group's
+    section: str = ""
+    group: str = ""  # its name, as the roster or the download gives it
+
+
+@dataclass(frozen=True, slots=True)
+class Enrolment:
+    """One row of the gradebook, as a download and a roster give it."""
+
+    student: str  # the row's key, and the first column of grades.csv
+    person: Person = Person()
+    digest: str | None = None  # None for someone who submitted nothing
+    submitted_at: datetime | None = None  # without an offset, it is in the course's zone
+    late: bool = False  # the LMS says so, whether or not it says when
+    flags: list[str] = field(default_factory=list)
+    team: str = ""  # equal for those who handed in together: the download's id for the group
+    is_group: bool = False  # the row stands for a whole group, whose members are not known
+    uploads: dict[str, str] = field(default_factory=dict)  # a file's name in the download, by ours
