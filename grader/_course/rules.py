@@ -51,6 +51,10 @@ def check_settings(file: SpecFile, exercise_ids: list[str]) -> None:
         if due and not has_offset and not settings.get("timezone"):
             advice = "it has no time zone. Add an offset such as +01:00, or set `timezone`"
             file.fault(["assignments", name, "due"], advice)
+    for name in _mapping(settings.get("macros")):
+        unquoted = rf"(?m)^ +{re.escape(name)}: +[^'\"|> ].* #\d"
+        if re.search(unquoted, file.path.read_text("utf-8", "replace")):
+            file.fault(["macros", name], "YAML takes # for a comment. Put single quotes round it")
 
 
 def _mapping(value: Any) -> dict[str, Any]:

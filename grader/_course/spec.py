@@ -56,6 +56,12 @@ def _zone(name: str) -> str:
     return name
 
 
+def _command(name: str) -> str:
+    if not ((name := name.removeprefix("\\")).isalpha() and name.isascii()):
+        raise ValueError("a LaTeX command's name has only the letters a to z. Rename it")
+    return name
+
+
 def _has_time(due: Any) -> Any:
     if type(due) is date or not isinstance(due, datetime | str) or ":" not in str(due):
         raise ValueError("write a date and a time of day, such as 2027-03-02 23:59")
@@ -217,3 +223,6 @@ class Settings(_Spec):
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
     late: LatePolicy | None = None
     assignments: dict[str, Assignment] = {}
+    macros: dict[Annotated[str, AfterValidator(_command)], str] = Field(
+        default={}, description="LaTeX commands for the statements, with arguments as #1."
+    )

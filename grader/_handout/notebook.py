@@ -13,6 +13,7 @@ from grader._course.course import Course
 from grader._course.spec import Exercise
 from grader._course.templates import render
 from grader._handout.checks import engine_files, public_exercise
+from grader._handout.statement import notebook_markdown
 from grader._handout.stubs import render_stub
 
 Cell = dict[str, Any]
@@ -26,7 +27,9 @@ def render_notebook(course: Course, exercise: Exercise, *, solved: bool = False)
         libraries=course.settings.libraries,
     )
     cells = [
-        _markdown(f"# {exercise.title}\n\n{exercise.statement}"),
+        _markdown(
+            notebook_markdown(course, exercise, f"# {exercise.title}\n\n{exercise.statement}")
+        ),
         _markdown(introduction),
         _setup(course, exercise),
         *_borrowed(course, exercise, solved),

@@ -1,46 +1,43 @@
-"""An exercise's statement as one HTML page. The mathematics is MathML, which needs no script."""
+"""What an exercise's author wrote, as one HTML page or as Markdown for a notebook.
 
-import html
+Neither needs another file: images are embedded, and the course's macros are written out.
+"""
+
+import base64
 import re
-import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
-from itertools import groupby, pairwise
-from typing import Any
-from xml.etree import ElementTree
+from urllib.parse import unquote
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import unescapeAll
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader._course.course import Course
 from grader._course.spec import Exercise
 from grader._course.templates import macros, render
 from grader._errors import InputError
 from grader._handout.text import problem
+from grader._latex import UnknownCommand, expand, mathml
+from grader._markdown import STYLE, parser
 
-# Chromium ignores mathvariant, so these letters are written as their own characters.
-_VARIANTS = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "bold": "BOLD"}
-_BEFORE_A_SIGN = frozenset("([{,=<>≤≥≈")
+MAX_IMAGE_BYTES = 5 << 20
+
+_IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
+_IMAGE_TYPES[".svg"] = "svg+xml"
+_INLINE = re.compile(
+    r"""\\. | (?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)
+    | (?P<dollars>\$\$?)(?P<latex>(?:\\.|[^\\])+?)(?P=dollars)
+    | (?P<lead>!\[(?:\\.|\[[^][]*\]|[^][\\])*\]\(\s*)(?P<name><[^>]*>|(?:\([^()\s]*\)|[^()\s])+)""",
+    re.DOTALL | re.VERBOSE,
+)
 
 
 def render_statement(course: Course, exercise: Exercise) -> str:
-    def math(latex: str, options: dict[str, Any]) -> str:
-        try:
-            return _mathml(latex, options["display_mode"])
-        except Exception as error:  # latex2mathml's exceptions share no base class
-            raise InputError(
-                f"exercises/{exercise.id}.yaml: the formula ${latex.strip()}$ cannot be typeset "
-                f"({str(error) or type(error).__name__}). Correct it, or write a dollar as \\$."
-            ) from None
-
-    def parser() -> MarkdownIt:
-        markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-        return markdown.use(dollarmath_plugin, renderer=math, double_inline=True)
-
     # A summary is also a docstring, in which * multiplies and _ is part of a name.
-    blocks, inline = parser(), parser().disable(["emphasis", "link"])
+    blocks, inline = _parser(course, exercise), _parser(course, exercise)
+    inline.disable(["emphasis", "link"])
     return render(
         course.root,
         "handout/statement.html.j2",
@@ -48,44 +45,84 @@ def render_statement(course: Course, exercise: Exercise) -> str:
         exercise=exercise,
         markdown=lambda text: Markup(blocks.render(text)),
         prose=lambda text: Markup(inline.renderInline(text)),
+        math_style=STYLE,
         kind=partial(macros, course.root),
         problem=problem,
     )
 
 
-def _mathml(latex: str, display: bool) -> str:
-    latex = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)
-    root = convert_to_element(latex, display="block" if display else "inline")
-    for element in root.iter():
-        text = html.unescape(element.text or "")
-        if element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", text):
-            raise ValueError(f"{text} is unknown")
-        element.text = _styled(text, element.get("mathvariant", ""))
-        if display and element.tag == "msub" and element[0].text in ("min", "max"):
-            element.tag = "munder"
-    for element in root.iter():
-        for before, sign in pairwise(element):
-            if sign.text in ("−", "±") and before.text in _BEFORE_A_SIGN:
-                sign.set("form", "prefix")
-    parts = _clauses(root) if display else [root]
-    return "".join(ElementTree.tostring(part, encoding="unicode") for part in parts)
+def notebook_markdown(course: Course, exercise: Exercise, text: str) -> str:
+    """Colab keeps no macro from one cell to the next, and shows no attachment."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        if found["name"]:
+            name = unquote(unescapeAll(found["name"].strip("<>")))
+            address = _image(course, exercise, name)
+            return found[0] if address == name else found["lead"] + address
+        if not found["latex"]:
+            return found[0]
+        with _blaming(exercise, found["latex"]):
+            latex = expand(found["latex"], course.settings.macros)
+        return found["dollars"] + latex + found["dollars"]
+
+    markdown, lines = _parser(course, exercise), text.split("\n")
+    markdown.options["store_labels"] = True
+    tokens = markdown.parse(text)
+    with_text = (t for t in tokens if t.type == "inline" or t.type.startswith("math"))
+    for start, end in sorted({tuple(t.map) for t in with_text if t.map}, reverse=True):
+        lines[start:end] = [_INLINE.sub(rewrite, "\n".join(lines[start:end]))]
+    # For `![text][label]`. Of two definitions of a label, the first counts.
+    labelled = {
+        part.meta["label"]: _image(course, exercise, unquote(str(part.attrs["src"])))
+        for token in tokens
+        for part in token.children or ()
+        if part.type == "image" and "label" in part.meta
+    }
+    return "\n".join([*(f"[{label}]: <{to}>\n" for label, to in labelled.items()), *lines])
 
 
-def _clauses(root: ElementTree.Element) -> Iterator[ElementTree.Element]:
-    """MathML never wraps. Cut at each \\quad, the parts can go below one another on a phone."""
-    for is_gap, clause in groupby(root[0], lambda part: part.get("width") in ("1em", "2em")):
-        if not is_gap:
-            math = ElementTree.Element(root.tag, root.attrib)
-            math.extend(list(clause))
-            yield math
+def _parser(course: Course, exercise: Exercise) -> MarkdownIt:
+    def math(latex: str, display: bool) -> str:
+        with _blaming(exercise, latex):
+            return mathml(expand(latex, course.settings.macros), display)
+
+    return parser(math, partial(_image, course, exercise))
 
 
-def _styled(letter: str, variant: str) -> str:
-    if variant in _VARIANTS and len(letter) == 1:
-        name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
-        for prefix in ("MATHEMATICAL ", ""):
-            try:
-                return unicodedata.lookup(f"{prefix}{_VARIANTS[variant]} {name}")
-            except KeyError:
-                continue
-    return letter
+@contextmanager
+def _blaming(exercise: Exercise, latex: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        advice = "write a dollar as \\$"
+        if isinstance(error, UnknownCommand):
+            advice = "define the command under `macros` in exercises/course.yaml"
+        raise InputError(
+            f"exercises/{exercise.id}.yaml: the formula ${latex.strip()}$ cannot be typeset "
+            f"({str(error) or type(error).__name__}). Correct it, or {advice}."
+        ) from None
+
+
+def _image(course: Course, exercise: Exercise, name: str) -> str:
+    """A data URI. What is an address already stays as it is."""
+    if re.match(r"(?i)https?://|data:", name):
+        return name
+    folder = f"exercises/{exercise.id}/"
+    try:
+        path = (course.root / folder / name).resolve()
+        if not path.is_relative_to((course.root / folder).resolve()):
+            fault = f"lies outside {folder}. Move it there"
+        elif not path.is_file():
+            fault = f"is not in {folder}. Put it there"
+        elif not (kind := _IMAGE_TYPES.get(path.suffix.lower())):
+            fault = f"is of no type that a browser shows. Use one of {', '.join(_IMAGE_TYPES)}"
+        elif path.stat().st_size > MAX_IMAGE_BYTES:
+            fault = f"is larger than {MAX_IMAGE_BYTES >> 20} MB. Scale it down"
+        else:
+            return f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+    except (OSError, ValueError, RuntimeError) as error:  # the last for a loop of links
+        fault = f"cannot be read: {error}"
+    spec = course.root / "exercises" / f"{exercise.id}.yaml"
+    lines = enumerate(spec.read_text("utf-8", "replace").split("\n"), 1)
+    line = next((n for n, text in lines if name in unquote(text) and "]" in text), 1)
+    raise InputError(f"exercises/{exercise.id}.yaml:{line}: the image {name} {fault}.")
