@@ -174,8 +174,12 @@ def test_gradescope_can_show_the_marks_at_once(monkeypatch):
     monkeypatch.setenv("GRADER_VISIBILITY", "visible")
     document = json.loads(gradescope.render(result(PARTLY), None))
     assert document["output"] == "Score: 1.5 / 3"
-    assert [test["visibility"] for test in document["tests"]] == ["visible", "hidden"]
-    assert "HIDDEN VALUE" not in document["tests"][0]["output"]
+    assert [test["visibility"] for test in document["tests"]] == ["visible"]
+    assert "HIDDEN VALUE" not in json.dumps(document)
+    assert "HIDDEN VALUE" in gradescope.for_staff(result(PARTLY))
+    monkeypatch.setenv("GRADER_VISIBILITY", "after_due_date")
+    tests = json.loads(gradescope.render(result(PARTLY), None))["tests"]
+    assert [test["visibility"] for test in tests] == ["visible", "after_due_date"]
     monkeypatch.setenv("GRADER_VISIBILITY", "soon")
     with pytest.raises(InputError, match="after_due_date"):
         gradescope.render(result(PARTLY), None)

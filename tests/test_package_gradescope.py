@@ -109,3 +109,39 @@ def test_a_grader_that_hangs_is_stopped_with_a_result_in_place(tmp_path):
     (tmp_path / "venv/bin/grader").chmod(0o755)
     assert "(exit status 137)" in run("bash", tmp_path / "run_autograder").stdout
     assert not json.loads((tmp_path / "results/results.json").read_text())["extra_data"]["final"]
+
+
+@pytest.mark.parametrize(
+    ("due", "late", "own", "public_only"),
+    [
+        ("2020", None, "2020", False),
+        ("2999", None, "2020", True),
+        ("2020", "2999", "2020", True),
+        ("2020", None, "2999", True),
+    ],
+)
+def test_hidden_cases_can_wait_for_the_last_deadline(waiting, due, late, own, public_only):
+    def dates(due, late=None):
+        end = "-03-02T23:59:00.000000-08:00"
+        return {"assignment": {"due_date": due + end, "late_due_date": late and late + end}}
+
+    metadata = {**dates(due, late), "users": [dates(own)]}
+    write(waiting, {"submission_metadata.json": json.dumps(metadata)})
+    run("bash", waiting / "run_autograder")
+    results = json.loads((waiting / "results/results.json").read_text())
+    assert (results["score"], results["extra_data"]["final"]) == (2.5, not public_only)
+    assert ("Only the public checks ran" in results["output"]) == public_only
+
+
+@pytest.fixture(scope="module")
+def waiting(tmp_path_factory):
+    """A package made with --public-until-due, which runs this very grader."""
+    root = tmp_path_factory.mktemp("waiting")
+    course, out = small_course(root / "course"), root / "autograder.zip"
+    options = ["-e", "scale", "--public-until-due", "--out", out]
+    grader("--course", course, "package", "gradescope", *options)
+    shutil.unpack_archive(out, root / "source")
+    shutil.copy(root / "source/run_autograder", root)
+    (root / "venv").symlink_to(sys.prefix)
+    write(root / "submission", RIGHT)
+    return root

@@ -1,6 +1,8 @@
 """`grader grade`"""
 
 import importlib
+import time
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -26,7 +28,10 @@ FORMATS = ("text", "json", "html", "markdown", "junit", "github", "gradescope", 
 @click.option("--out", type=PATH, metavar="FILE", help="Write here, not to standard output.")
 @click.option("--staff", is_flag=True, help="Show hidden cases too. Not for students.")
 @click.option(
-    "--fail-under", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit 1 below this."
+    "--fail-under",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Exit 1 below this share of the automatic points.",
 )
 @click.option(
     "--public-only", is_flag=True, help="Run only the public checks, which give no marks."
@@ -55,6 +60,8 @@ def command(
     """Grade one file, notebook, folder or zip."""
     from grader._judge.options import Options
     from grader._judge.pool import Job, grade_one
+    from grader._output import gradescope
+    from grader._output.automatic import is_fault, is_under
     from grader._submission.files import clean_name, read_path
 
     submission = read_path(path)
@@ -63,15 +70,24 @@ def command(
     hidden = (path, out.parent) if out else (path,)
     options = Options(public_only, "all" if form == "html" else "none", unconfined, hidden, budget)
     name = path.resolve().name if path.is_dir() else path.stem
-    result = grade_one(course, Job(clean_name(student or name), submission, exercises), options)
-    # Gradescope has a place for what only staff may see.
-    shown = result if staff or form == "gradescope" else result.for_student()
-    emit(importlib.import_module(f"grader._output.{form}").render(shown, course), out)
+    job, started = Job(clean_name(student or name), submission, exercises), time.monotonic()
+    result = grade_one(course, job, options)
+    if form == "gradescope":
+        public = None
+        if gradescope.withholds_marks(result):
+            left = budget and max(0.0, budget - (time.monotonic() - started))
+            public = grade_one(course, job, replace(options, public_only=True, budget=left))
+        emit(gradescope.render(result, course, public), out)
+        if staff:
+            say(gradescope.for_staff(result))
+    else:
+        shown = result if staff else result.for_student()
+        emit(importlib.import_module(f"grader._output.{form}").render(shown, course), out)
     if result.score is None:
-        causes = {(t.staff or t).message for _, t in result.tasks() if t.score is None}
+        causes = {(t.staff or t).message for _, t in result.tasks() if is_fault(t)}
         for cause in sorted(causes) if staff else ():
             say(cause)
         hint = "" if staff else " Staff can see the cause with --staff."
         raise GraderFault(f"Some tasks could not be graded, so there is no total.{hint}")
-    if fail_under is not None and round(100 * result.score - fail_under * result.max_score, 4) < 0:
+    if fail_under is not None and is_under(result, fail_under):
         raise click.exceptions.Exit(1)

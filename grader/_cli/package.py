@@ -36,6 +36,11 @@ _NEXT = {
     show_default=True,
     help="Gradescope: when students see their marks. They see the public checks at once.",
 )
+@click.option(
+    "--public-until-due",
+    is_flag=True,
+    help="Gradescope: run no hidden case before the deadline. Regrade after it for the marks.",
+)
 def command(
     target: str,
     out: Path,
@@ -43,6 +48,7 @@ def command(
     assignments: tuple[str, ...],
     time_limit: int,
     visibility: str,
+    public_until_due: bool,
 ) -> None:
     """Write an autograder for a platform.
 
@@ -51,17 +57,20 @@ def command(
     from grader._output.notices import public_answers
     from grader._package import targets
 
-    for name in ("time_limit", "visibility") if target != "gradescope" else ():
+    for name in ("time_limit", "visibility", "public_until_due") if target != "gradescope" else ():
         if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
             raise click.UsageError(f"--{name.replace('_', '-')} is for gradescope only.")
     targets.check_out(target, out)
     course = common.open_course(common.course_root())
     if not (exercises := course.select(exercise_ids, assignments)):
         raise click.UsageError("The course has no exercises. Add one with `grader new`.")
-    targets.write(target, out, course, exercises, time_limit, visibility)
+    options = targets.GradescopeOptions(time_limit, visibility, public_until_due)
+    targets.write(target, out, course, exercises, options)
     if target == "gradescope":
         say(*targets.gradescope_warnings(exercises, time_limit))
     click.echo(out)
     points = sum(task.points for exercise in exercises for task in exercise.tasks)
     say(_NEXT.get(target, _NEXT["repositories"]).format(out=out, points=points))
+    if public_until_due:
+        say('For the marks, choose "Regrade All Submissions" after the deadline.')
     say(*public_answers(course, exercises))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from grader._errors import InputError
 from grader._output import words
+from grader._output.automatic import automatic
 from grader._output.plain import printable
 from grader._result import Example, Result, TaskResult
 
@@ -39,8 +40,26 @@ def line(text: object, width: int) -> str:
 
 
 def total_line(result: Result) -> str:
-    label = "Public checks" if result.public_only else "Score"
-    return f"{label}: {words.fraction(result.score, result.max_score)}"
+    counted = automatic(result)
+    label = "Automatic score" if _written(result) else "Score"
+    label = "Public checks" if result.public_only else label
+    return f"{label}: {words.fraction(counted.score, counted.max_score)}"
+
+
+def caveats(result: Result) -> list[str]:
+    """What a reader of `total_line` must know."""
+    return [*left_out(result), *words.caveats(result)]
+
+
+def left_out(result: Result) -> list[str]:
+    written = _written(result)
+    worth = words.count_points(sum(task.max_score for task in written))
+    said = f"Staff mark the written answers ({worth}), which stay out of the automatic total."
+    return [said] if written else []
+
+
+def _written(result: Result) -> list[TaskResult]:
+    return [task for _, task in result.tasks() if task.manual]
 
 
 def notes(result: Result, width: int) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader._course.course import Course
 from grader._output import bounded, markdown, words
+from grader._output.automatic import is_failure, is_fault
 from grader._output.plain import defuse
 from grader._result import Location, Result
 
@@ -21,7 +22,7 @@ def render(result: Result, course: Course) -> str:
         with Path(name).open("ab") as summary:
             room = markdown.LIMIT - summary.tell() - 1
             summary.write(b"\n" + markdown.render(result, course, room).encode())
-    failed = [(exercise, task) for exercise, task in result.tasks() if not task.earned]
+    failed = [(ex, task) for ex, task in result.tasks() if is_failure(task) or is_fault(task)]
     # Our own faults first, and unanswered tasks last, so that stubs do not crowd out mistakes.
     failed.sort(key=lambda pair: (pair[1].score is not None, pair[1].status == "missing"))
     errors = [
@@ -33,12 +34,16 @@ def render(result: Result, course: Course) -> str:
         )
         for exercise, task in failed[:PER_LEVEL]
     ]
+    warnings = [
+        _command("warning", f"{ex.id}.{task.id}: {words.status(task)}", task.message, None)
+        for ex, task in result.tasks()
+        if task.manual and task.status == "missing"
+    ]
     notes = words.all_notes(result)[:PER_LEVEL]
-    warnings = [_command("warning", "Note", str(note), note.location) for note in notes]
+    warnings += [_command("warning", "Note", str(note), note.location) for note in notes]
     table = [f"{ex.id}.{task.id}: {words.outcome(task)}" for ex, task in result.tasks()]
-    return "\n".join(
-        [*errors, *warnings, *table, bounded.total_line(result), *words.caveats(result), ""]
-    )
+    total = [bounded.total_line(result), *bounded.caveats(result)]
+    return "\n".join([*errors, *warnings[:PER_LEVEL], *table, *total, ""])
 
 
 def _command(level: str, title: str, message: str, place: Location | str | None) -> str:

@@ -1,7 +1,7 @@
 """Gradescope's results.json, for three audiences.
 
-Students see the public checks at once, and the marks when $GRADER_VISIBILITY says. Staff details
-go into one test that students never see.
+Students see the public checks at once, and the marks when $GRADER_VISIBILITY says. What only staff
+may see is `for_staff`.
 """
 
 import os
@@ -11,6 +11,7 @@ from typing import Any
 from grader._course.course import Course
 from grader._errors import InputError
 from grader._output import bounded, words
+from grader._output.automatic import automatic, counted_points, is_fault
 from grader._output.plain import json_text
 from grader._result import Result, TaskResult
 
@@ -28,35 +29,51 @@ NOT_FINAL = (
 Test = dict[str, Any]
 
 
-def render(result: Result, course: Course) -> str:
+def render(result: Result, course: Course, public: Result | None = None) -> str:
+    """`public` is from a run without hidden cases: any other's diagnoses may rest on them."""
+    return bounded.fit(lambda width: _document(result, public, width), LIMIT)
+
+
+def withholds_marks(result: Result) -> bool:
+    return _visibility(result) != "visible"
+
+
+def _visibility(result: Result) -> str:
     visibility = os.environ.get("GRADER_VISIBILITY") or "after_published"
     if visibility not in VISIBILITIES:
         raise InputError(
             f"GRADER_VISIBILITY is {visibility!r}. Use one of {', '.join(VISIBILITIES)}."
         )
-    shown = "visible" if result.public_only else visibility
-    return bounded.fit(lambda width: _document(result, shown, width), LIMIT)
+    return "visible" if result.public_only else visibility
 
 
-def _document(result: Result, visibility: str, width: int) -> str:
-    named = {f"{exercise.id}.{task.id}": task for exercise, task in result.tasks()}
-    faults = [name for name, task in named.items() if task.score is None]
+def _document(result: Result, public: Result | None, width: int) -> str:
+    visibility, named = _visibility(result), _by_name(automatic(result))
+    faults = [name for name, task in _by_name(result).items() if is_fault(task)]
     score = round(sum(task.score or 0 for task in named.values()), 6)
+    total = f"Score: {words.fraction(score, automatic(result).max_score)}"
     overview = bounded.paragraphs(
         NOT_FINAL if faults else "",
-        *words.caveats(result) if result.public_only else [],
-        # Gradescope withholds its own total from students while any test is hidden.
-        VISIBILITIES[visibility] or f"Score: {words.fraction(score, result.max_score)}",
+        words.PUBLIC_ONLY if result.public_only else "",
+        VISIBILITIES[visibility] or total,
+        *bounded.left_out(result),
+        *words.pending(result),
         "\n".join(bounded.notes(result, width)),
     )
     tests = []
     if faults:
         text = bounded.paragraphs(NOT_FINAL, f"Not graded: {', '.join(faults)}")
         tests.append(_test("Not a final mark", text, "visible", False, tags=["grader_error"]))
-    if visibility != "visible":
-        tests += [_public(name, task, width) for name, task in named.items() if name not in faults]
+    if withholds_marks(result):
+        checked = _by_name(public) if public else {}
+        graded = {name: task for name, task in named.items() if name not in faults}
+        tests += [_public(name, task, checked.get(name), width) for name, task in graded.items()]
     tests += [_marked(name, task, visibility, width) for name, task in named.items()]
-    staff = bounded.paragraphs(*_for_staff(result, width))
+    tests += [_written(name, task, width) for name, task in _by_name(result).items() if task.manual]
+    # A hidden test hides the total too, so there is none where that is due before publishing.
+    if visibility == "after_published":
+        tests.append(_test("For staff", for_staff(result, width), "hidden", not faults))
+    extra = {"final": not (faults or result.public_only), "grader_error": faults}
     document = {
         "score": score,
         "output": overview,
@@ -65,10 +82,14 @@ def _document(result: Result, visibility: str, width: int) -> str:
         "test_name_format": "text",
         "visibility": "visible",
         "stdout_visibility": "hidden",
-        "extra_data": {"final": not faults, "grader_error": faults, "isolation": result.isolation},
-        "tests": [*tests, _test("For staff", staff, "hidden", not faults)],
+        "extra_data": {**extra, "isolation": result.isolation},
+        "tests": tests,
     }
     return json_text(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def _by_name(result: Result) -> dict[str, TaskResult]:
+    return {f"{exercise.id}.{task.id}": task for exercise, task in result.tasks()}
 
 
 def _test(name: str, output: str, visibility: str, passed: bool, **more: Any) -> Test:
@@ -76,14 +97,22 @@ def _test(name: str, output: str, visibility: str, passed: bool, **more: Any) ->
     return {"name": name, "status": status, "visibility": visibility, "output": output, **more}
 
 
-def _public(name: str, task: TaskResult, width: int) -> Test:
+def _public(name: str, marked: TaskResult, checked: TaskResult | None, width: int) -> Test:
     """Says the same of every answer that passes the public cases, right or wrong."""
+    task = checked if checked and not is_fault(checked) else marked
     text = "The public checks pass. The marks come from hidden tests."
     if not task.public_passed:
-        text = bounded.paragraphs(
-            *bounded.explanation(task, width), *bounded.public_case(task, width)
-        )
+        is_safe = task is checked or task.status == "missing"
+        reasons = bounded.explanation(task, width) if is_safe else ["The public checks fail."]
+        text = bounded.paragraphs(*reasons, *bounded.public_case(task, width))
     return _test(f"{name}: public checks", text, "visible", task.public_passed)
+
+
+def _written(name: str, task: TaskResult, width: int) -> Test:
+    """Without a score. It tells the student in good time whether the answer was found."""
+    head = f"{words.status(task)}, {words.count_points(task.max_score)}"
+    text = bounded.paragraphs(head, *bounded.explanation(task, width))
+    return _test(f"{name}: written answer", text, "visible", task.is_pending, tags=["written"])
 
 
 def _marked(name: str, task: TaskResult, visibility: str, width: int) -> Test:
@@ -95,10 +124,15 @@ def _marked(name: str, task: TaskResult, visibility: str, width: int) -> Test:
     )
     if task.score is None:
         return _test(name, text, visibility, False, tags=["grader_error"])
-    return _test(name, text, visibility, task.earned, score=task.score, max_score=task.max_score)
+    most = counted_points(task)
+    return _test(name, text, visibility, task.earned, score=task.score, max_score=most)
 
 
-def _for_staff(result: Result, width: int) -> Iterator[str]:
+def for_staff(result: Result, width: int = bounded.WIDTHS[0]) -> str:
+    return bounded.paragraphs(*_staff_details(result, width))
+
+
+def _staff_details(result: Result, width: int) -> Iterator[str]:
     yield f"mlgrader {result.grader_version}, isolation: {result.isolation}"
     for exercise in result.exercises:
         if exercise.student_id is not None:

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader._course.course import Course
 from grader._output import bounded, words
+from grader._output.automatic import counted_points, is_failure, is_fault
 from grader._output.plain import XML_ESCAPE, defuse
 from grader._result import Result, TaskResult
 
@@ -17,7 +18,7 @@ def render(result: Result, course: Course) -> str:
 def _document(result: Result, width: int) -> str:
     tasks = [task for _, task in result.tasks()]
     root = Element("testsuites", _counts(tasks), name=bounded.line(result.student, width))
-    overview = [bounded.total_line(result), *words.caveats(result), *bounded.notes(result, width)]
+    overview = [bounded.total_line(result), *bounded.caveats(result), *bounded.notes(result, width)]
     for exercise in result.exercises:
         suite = SubElement(root, "testsuite", _counts(exercise.tasks), name=exercise.id)
         for task in exercise.tasks:
@@ -32,23 +33,34 @@ def _document(result: Result, width: int) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'
 
 
+def _tag(task: TaskResult) -> str:
+    if task.earned:
+        return "system-out"
+    return "error" if is_fault(task) else "failure" if is_failure(task) else "skipped"
+
+
 def _counts(tasks: list[TaskResult]) -> dict[str, str]:
-    errors = sum(task.score is None for task in tasks)
-    failures = sum(not task.earned for task in tasks) - errors
-    return {"tests": str(len(tasks)), "failures": str(failures), "errors": str(errors)}
+    tags = [_tag(task) for task in tasks]
+    counted = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    return {"tests": str(len(tags))} | {name: str(tags.count(tag)) for name, tag in counted.items()}
+
+
+def _figures(task: TaskResult) -> dict[str, float | None]:
+    """The sums of `score` and of `max_score` are the automatic total."""
+    if task.manual:
+        return {"pending" if task.is_pending else "written": task.max_score}
+    bonus = task.max_score if task.bonus else None
+    return {"score": task.score, "max_score": counted_points(task), "bonus": bonus}
 
 
 def _describe(case: Element, task: TaskResult, width: int) -> None:
     properties = SubElement(case, "properties")
-    for name, value in (("score", task.score), ("max_score", task.max_score)):
+    for name, value in _figures(task).items():
         if value is not None:
             SubElement(properties, "property", name=name, value=str(value))
     reasons = bounded.explanation(task, width)
     # GitLab shows neither properties nor attributes, so the text repeats them.
     text = bounded.paragraphs(words.outcome(task), *reasons, *bounded.evidence(task, width))
-    if task.earned:
-        SubElement(case, "system-out").text = text
-    else:
-        message = bounded.line(reasons[0] if reasons else words.STATUS[task.status], width)
-        tag = "error" if task.score is None else "failure"
-        SubElement(case, tag, type=task.status, message=message).text = text
+    message = bounded.line(reasons[0] if reasons else words.status(task), width)
+    attributes = {} if task.earned else {"type": task.status, "message": message}
+    SubElement(case, _tag(task), attributes).text = text

@@ -19,14 +19,14 @@ def render(result: Result, course: Course, limit: int = LIMIT) -> str:
 
 def _document(result: Result, width: int) -> str:
     rows = [
-        f"| `{exercise.id}.{task.id}` | {words.STATUS[task.status]} "
+        f"| `{exercise.id}.{task.id}` | {words.status(task)} "
         f"| {words.fraction(task.score, task.max_score)} |"
         for exercise, task in result.tasks()
     ]
     blocks = [
         f"# Feedback for {_text(bounded.line(result.student, width))}",
         f"**{bounded.total_line(result)}**",
-        *words.caveats(result),
+        *bounded.caveats(result),
         "\n".join(["| Task | Result | Points |", "|---|---|--:|", *rows]),
     ]
     if notes := bounded.notes(result, width):

@@ -28,9 +28,9 @@ def render(result: Result, course: Course) -> str:
 
 
 def _needs_words(task: TaskResult) -> bool:
-    """The table says all there is to say about a pass, or about a stub."""
+    """The table says all there is to say about a pass, a stub or an answer that awaits marking."""
     return task.status != "passed" and bool(
-        task.status != "missing" or words.explanation(task) or task.staff
+        task.status not in ("missing", "awaiting_marking") or words.explanation(task) or task.staff
     )
 
 
@@ -38,16 +38,21 @@ def _table(result: Result) -> Iterator[str]:
     rows = []
     for exercise in result.exercises:
         source = STATUS["missing"] if is_absent(exercise) else one_line(exercise.file or "")
-        rows.append((exercise.id, exercise.score, exercise.max_score, source))
+        rows.append((exercise.id, exercise.score, exercise.max_score, _remark(exercise, source)))
         if not is_absent(exercise):
-            rows += [(f"  {t.id}", t.score, t.max_score, STATUS[t.status]) for t in exercise.tasks]
+            rows += [(f"  {t.id}", t.score, t.max_score, words.status(t)) for t in exercise.tasks]
     total = "Public checks" if result.public_only else "Total"
-    rows.append((total, result.score, result.max_score, ""))
+    rows.append((total, result.score, result.max_score, _remark(result)))
     cells = [(name, points(a), points(b), remark) for name, a, b, remark in rows]
     name_width, left, right = (max(len(row[column]) for row in cells) for column in range(3))
     yield f"Feedback for {one_line(result.student)}\n"
     for name, score, most, remark in cells:
         yield f"{name:{name_width}}  {score:>{left}} / {most:{right}}  {remark}"
+
+
+def _remark(total: Result | ExerciseResult, source: str = "") -> str:
+    pending = f"{points(total.pending)} pending" if total.pending else ""
+    return ", ".join(filter(None, [source, pending]))
 
 
 def _list(title: str, entries: Iterable[object]) -> list[str]:

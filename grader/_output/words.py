@@ -17,14 +17,23 @@ STATUS: dict[Status, str] = {
     "grader_error": "not graded",
     "awaiting_marking": "awaiting marking",
 }
+PUBLIC_ONLY = "Only the public checks ran. The marks come from hidden tests."
 
 
 def fraction(score: float | None, max_score: float) -> str:
     return f"{points(score)} / {points(max_score)}"
 
 
+def count_points(amount: float) -> str:
+    return f"{points(amount)} point{'s' * (amount != 1)}"
+
+
+def status(task: TaskResult) -> str:
+    return STATUS[task.status] + " (bonus)" * task.bonus
+
+
 def outcome(task: TaskResult) -> str:
-    return f"{STATUS[task.status]}, {fraction(task.score, task.max_score)}"
+    return f"{status(task)}, {fraction(task.score, task.max_score)}"
 
 
 def all_notes(result: Result) -> list[Note]:
@@ -36,9 +45,12 @@ def caveats(result: Result) -> list[str]:
     found = []
     if result.score is None:
         found.append("The grader failed on some tasks, so there is no total. This is not a zero.")
-    if result.public_only:
-        found.append("Only the public checks ran. The marks come from hidden tests.")
-    return found
+    return found + pending(result) + [PUBLIC_ONLY] * result.public_only
+
+
+def pending(result: Result) -> list[str]:
+    said = f"Pending: {count_points(result.pending)} awaiting marking, not counted yet."
+    return [said] if result.pending else []
 
 
 def is_absent(exercise: ExerciseResult) -> bool:
@@ -48,7 +60,9 @@ def is_absent(exercise: ExerciseResult) -> bool:
 
 def marked_score(exercise: ExerciseResult, marks: Mapping[str, float]) -> float | None:
     """The score with manual marks in place of automatic ones."""
-    return _result.total(marks.get(f"{exercise.id}.{t.id}", t.score) for t in exercise.tasks)
+    named = {f"{exercise.id}.{task.id}": task for task in exercise.tasks}
+    counted = {name: task for name, task in named.items() if name in marks or not task.is_pending}
+    return _result.total(marks.get(name, task.score) for name, task in counted.items())
 
 
 def explanation(task: TaskResult) -> list[str]:

@@ -19,9 +19,11 @@ def course_files(course: Course, chosen: list[Exercise]) -> Files:
     kept, names = _needed(course, chosen, solutions)
     files = under("solutions", {name: solutions[name] for name in sorted(names)})
     if SECRET_FILE not in solutions:  # such a course draws its inputs from its first reference
-        first = min(course.solutions.glob("*/reference.py"))
-        files[f"solutions/{SECRET_FILE}"] = first.read_bytes()
+        first = min(course.solutions.glob("*/reference.py"), default=None)
+        files[f"solutions/{SECRET_FILE}"] = first.read_bytes() if first else b""
     for exercise_id in sorted(kept):
+        given = f"exercises/{exercise_id}"
+        files |= under(given, read_tree(course.root / given, dotfiles=True))
         for name in (f"exercises/{exercise_id}.yaml", f"exercises/plots/{exercise_id}.py"):
             if (course.root / name).is_file():
                 files[name] = (course.root / name).read_bytes()

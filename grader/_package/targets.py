@@ -1,6 +1,7 @@
 """The files that each platform needs."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader._course.course import Course
@@ -23,6 +24,13 @@ _SPARE_SECONDS = 60  # to start and to report
 _EXERCISE_MEGABYTES = 512  # what Gradescope's default 768 MB leave beside the grader
 
 
+@dataclass(frozen=True)
+class GradescopeOptions:
+    time_limit: int
+    visibility: str
+    public_until_due: bool
+
+
 def check_out(target: str, out: Path) -> None:
     if target == "gradescope":
         if out.suffix.lower() != ".zip" or out.is_dir():
@@ -33,10 +41,10 @@ def check_out(target: str, out: Path) -> None:
 
 
 def write(
-    target: str, out: Path, course: Course, exercises: list[Exercise], seconds: int, visibility: str
+    target: str, out: Path, course: Course, exercises: list[Exercise], options: GradescopeOptions
 ) -> None:
     if target == "gradescope":
-        archive = zipped(gradescope(course, exercises, seconds, visibility))
+        archive = zipped(gradescope(course, exercises, options))
         write_tree(out.parent, {out.name: archive})
     elif target == "classroom50":
         write_tree(out, classroom50(course, exercises))
@@ -44,17 +52,19 @@ def write(
         write_tree(out, repositories(course, exercises, target))
 
 
-def gradescope(course: Course, exercises: list[Exercise], seconds: int, visibility: str) -> Files:
+def gradescope(course: Course, exercises: list[Exercise], options: GradescopeOptions) -> Files:
     template = _templates(
         course,
         exercises,
-        visibility=visibility,
+        visibility=options.visibility,
+        public_until_due=options.public_until_due,
         not_final=NOT_FINAL,
         # The deadline stops a grader that hangs. Grading itself ends at the budget.
-        deadline=seconds - 15,
-        budget=seconds - _SPARE_SECONDS,
+        deadline=options.time_limit - 15,
+        budget=options.time_limit - _SPARE_SECONDS,
     )
-    names = ("setup.sh", "run_autograder", "unfinished.json")
+    names = ["setup.sh", "run_autograder", "unfinished.json"]
+    names += ["is_due.py"] if options.public_until_due else []
     return {
         **{name: template(f"gradescope/{name}") for name in names},
         **_grader(course),

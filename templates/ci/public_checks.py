@@ -14,6 +14,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 CAVEAT = "These are the public checks. The marks come from hidden tests."
+WRITTEN = "Staff mark the written answers ({:g} points), which stay out of the automatic total."
 ANNOTATIONS = 10  # GitHub drops a step's further ones
 MESSAGE_LENGTH = 3000
 SUMMARY_BYTES = 1_000_000
@@ -37,8 +38,22 @@ def run_checks(folder):
         task["name"] = f"{task['exercise']}.{task['id']}"
         task["message"] = clean(task["message"] or "")
         task["file"] = clean(task["file"] or "")
-        task["failed"] = not task["passed"] and task.get("status") != "unchecked"
+        task["found"] = task.get("status") != "missing"
+        # Neither a written task nor a bonus that was left alone fails the pipeline.
+        is_spared = task.get("manual") or (task.get("bonus") and not task["found"])
+        task["passed"] = task["passed"] and not task.get("manual")
+        task["failed"] = not (task["passed"] or is_spared or task.get("status") == "unchecked")
     return tasks
+
+
+def counted(tasks):
+    """The tasks of the automatic total. A bonus joins it once it passes."""
+    return [t for t in tasks if not t.get("manual") and (t["passed"] or not t.get("bonus"))]
+
+
+def left_out(tasks):
+    written = [task["points"] for task in tasks if task.get("manual")]
+    return WRITTEN.format(sum(written)) if written else ""
 
 
 def clean(text):
@@ -47,15 +62,20 @@ def clean(text):
 
 
 def label(task):
+    if task.get("manual"):
+        return "written: awaiting marking" if task["found"] else "written: no answer found"
     if task["passed"]:
-        return "form ok" if task.get("status") == "form_only" else "pass"
-    return "fail" if task["failed"] else "not checked"
+        said = "form ok" if task.get("status") == "form_only" else "pass"
+    else:
+        said = "fail" if task["failed"] else "not checked"
+    return f"{said} (bonus)" if task.get("bonus") else said
 
 
 def summary(tasks, limit=SUMMARY_BYTES):
     passed = sum(task["passed"] for task in tasks)
     rows = [f"| `{task['name']}` | {label(task)} |" for task in tasks]
-    text = f"## {passed} of {len(tasks)} tasks pass\n\n{CAVEAT}\n\n"
+    caveat = f"{CAVEAT} {left_out(tasks)}".strip()
+    text = f"## {passed} of {len(counted(tasks))} tasks pass\n\n{caveat}\n\n"
     text += "\n".join(["| Task | Public checks |", "|---|---|", *rows, ""])
     for task in (task for task in tasks if task["message"] and not task["passed"]):
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", task["message"]))])
@@ -77,6 +97,8 @@ def github(tasks):
         properties = {"file": task["file"], "line": line, "title": task["name"]}
         listed = [key + "=" + escape(str(v), "%\n:,") for key, v in properties.items() if v]
         print(f"::error {','.join(listed)}::{escape(task['message'])}")
+    for task in [task for task in tasks if task.get("manual") and not task["found"]][:ANNOTATIONS]:
+        print(f"::warning title={task['name']}::{escape(task['message'] or label(task))}")
     if name := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(name, "a", encoding="utf-8") as file:
             file.write(summary(tasks))
@@ -93,7 +115,7 @@ def gitlab(tasks):
         )
         if not task["passed"]:
             tag = "failure" if task["failed"] else "skipped"
-            ElementTree.SubElement(case, tag).text = task["message"]
+            ElementTree.SubElement(case, tag).text = task["message"] or label(task)
     ElementTree.ElementTree(suite).write("checks.xml", encoding="utf-8", xml_declaration=True)
 
 
@@ -102,4 +124,6 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(encoding="utf-8")
     checked = run_checks(".")
     report(checked)
+    if said := left_out(checked):
+        print(said)
     sys.exit(any(task["failed"] for task in checked))

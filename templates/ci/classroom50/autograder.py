@@ -1,7 +1,7 @@
 """Classroom 50 runs this in the student's checkout.
 
 Anyone can download this folder, so it holds public checks only. Each task that passes them counts
-one, and the total is not a mark.
+one, and the total is not a mark. Classroom 50 refuses a score above the maximum.
 """
 
 import json
@@ -13,7 +13,7 @@ import tempfile
 from datetime import datetime, timezone
 from pathlib import Path
 
-from public_checks import run_checks, summary
+from public_checks import counted, run_checks, summary
 
 BUNDLE = Path(__file__).resolve().parent
 
@@ -48,7 +48,7 @@ def main():
     install = ["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
     subprocess.run([sys.executable, *install], cwd=BUNDLE, check=True)
     tasks = check()
-    tried = [task for task in tasks if task["passed"] or task["failed"]]
+    tried = [task for task in counted(tasks) if task["passed"] or task["failed"]]
     tests = [
         {
             "test-name": f"{task['name']} (public checks)",
