@@ -3,7 +3,8 @@
 import openpyxl
 import pytest
 
-from grader._batch.enrolment import check_student_ids, enrol
+from grader._batch.enrolment import enrol
+from grader._batch.student_ids import check_student_ids
 from grader._errors import InputError
 from grader._lms.download import Download, Entry
 from grader._lms.roster import read_roster
@@ -56,6 +57,8 @@ def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):
     ("text", "words"),
     [
         ("id,name\n1,Ada\n\n1,Bo\n", "the id 1 is in rows 2 and 4"),
+        ("id,email\n1,a@b.org\n2,-\n3,-\n4,A@B.org\n", "csv: the id A@B.org is in rows 2 and 5. "),
+        ("id,name\n007,Ada\n7,Bo\n07,Ada\n", "csv: the id 07 is in rows 2 and 4. "),
         ("who,age\nAda,20\n", "no column of ids"),
         ("", "no column of ids"),
         ("id,name\n", "lists nobody"),
@@ -87,4 +90,15 @@ def test_a_borrowed_student_id_is_flagged_but_not_within_a_group(tmp_path):
     assert check_student_ids(cohort, stated) == {
         "4103": ["STUDENT_ID 03 is also in: 4104."],
         "4104": ["STUDENT_ID 03 is also in: 4103.", "The roster gives STUDENT_ID 03 to Cy."],
+    }
+
+
+def test_a_copy_of_an_id_is_flagged_whatever_its_case_or_leading_zeros():
+    cohort = enrol(Download("folders", [Entry(name, []) for name in "abcde"]), None)
+    stated = zip("abcde", ["00417", "417", "s12", "S12", "4170"], strict=True)
+    assert check_student_ids(cohort, stated) == {
+        "a": ["STUDENT_ID 00417 is also in: b."],
+        "b": ["STUDENT_ID 417 is also in: a."],
+        "c": ["STUDENT_ID s12 is also in: d."],
+        "d": ["STUDENT_ID S12 is also in: c."],
     }

@@ -1,16 +1,19 @@
-"""Joining the submissions with the roster, and checking the STUDENT_IDs that they set."""
+"""Joining the submissions with the roster."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from grader._gradebook import people
+from grader._gradebook.people import Enrolment, Person
+from grader._lms.code_pages import was_garbled
 from grader._lms.download import Download, Entry
-from grader._lms.layouts import MOODLE_ID
-from grader._lms.roster import Person, Roster
+from grader._lms.roster import Listed, Roster
+from grader._lms.tables import squash
 from grader._submission.files import REASONS, Submission, read_members
 
 MAX_FILE_FLAGS = 5
+_LATE = "Marked late by Canvas. The download gives no time, so no penalty was applied."
 # Only these name a group, in place of its members.
 _GROUP_LAYOUTS = ("canvas", "moodle", "brightspace", "folders", "files", "pattern")
 
@@ -18,122 +21,140 @@ _GROUP_LAYOUTS = ("canvas", "moodle", "brightspace", "folders", "files", "patter
 @dataclass
 class Cohort:
     entries: dict[str, Entry]  # by student
-    people: dict[str, Person]  # for the students whom the roster knows
-    absent: dict[str, Person]  # who submitted nothing
+    people: dict[str, Listed]  # for the students whom the roster knows
+    absent: dict[str, Listed]  # who submitted nothing
     roster: Roster | None
     dissolved: list[str] = field(default_factory=list)  # groups now listed by their members
+    is_other_worksheet: bool = False  # the roster has Moodle's numbers for another assignment
 
 
 def enrol(download: Download, roster: Roster | None) -> Cohort:
     cohort = Cohort({}, {}, {}, roster)
-    groups = []
+    if not roster:
+        cohort.entries = {entry.student: entry for entry in download.entries}
+        return cohort
+    groups, taken = [], {entry.student for entry in download.entries}
+    is_anonymous = download.is_anonymous()
     for entry in download.entries:
-        label = entry.name or entry.login or entry.student
-        if roster and download.layout in _GROUP_LAYOUTS and (members := roster.group(label)):
+        if members := _members(roster, entry, download.layout):
             groups.append((entry, members))
-        else:
-            _add(cohort, entry, _match(roster, entry, download.layout) if roster else None)
-    taken = {entry.student for entry in download.entries}
+            continue
+        listed = _match(roster, entry, download.layout, is_anonymous)
+        if listed and was_garbled(entry.student, download.encoding):
+            # An id must not depend on a guess at the code page.
+            entry = replace(entry, student=_free_id(listed, taken))
+        _add(cohort, entry, listed)
     counts = Counter(cohort.people.values())
-    for student, person in cohort.people.items():
-        if counts[person] > 1:
-            cohort.entries[student].flags.append(f"Several submissions are {person.id}'s.")
-    for entry, members in groups:
-        # A member with a submission of their own keeps it.
-        waiting = [person for person in members if person not in counts]
-        if not waiting:
-            _add(cohort, replace(entry, aliases=[]), None)
-        for person in waiting:
-            own = download.layout == "canvas" and entry.student in person.keys
-            student = entry.student if own else _free_id(person, taken)
-            shared = replace(entry, student=student, team=entry.student, flags=[*entry.flags])
-            _add(cohort, replace(shared, aliases=[]), person)
-            counts[person] += 1
-    if roster:
-        cohort.absent = {_free_id(p, taken): p for p in roster.people if p not in counts}
-    cohort.dissolved = [entry.student for entry, _ in groups if entry.student not in cohort.entries]
+    for student, listed in cohort.people.items():
+        if counts[listed] > 1:
+            cohort.entries[student].flags.append(f"Several submissions are {listed.id}'s.")
+    if download.layout == "moodle":
+        numbers = [(s, p.participant) for s, p in cohort.people.items() if p.participant]
+        cohort.is_other_worksheet = 2 * sum(own != other for own, other in numbers) > len(numbers)
+    _dissolve(cohort, groups, taken, download.layout)
+    present = set(cohort.people.values())
+    cohort.absent = {_free_id(p, taken): p for p in roster.people if p not in present}
     return cohort
 
 
-def _match(roster: Roster, entry: Entry, layout: str) -> Person | None:
+def _members(roster: Roster, entry: Entry, layout: str) -> list[Listed]:
+    """Those of the group that this submission is named after, if it is."""
+    if layout not in _GROUP_LAYOUTS:
+        return []
+    label = entry.name or entry.login or entry.student
+    # Brightspace adds the name of whoever handed in.
+    return roster.group(label) or roster.group(label.rpartition(" - ")[0])
+
+
+def _dissolve(
+    cohort: Cohort, groups: list[tuple[Entry, list[Listed]]], taken: set[str], layout: str
+) -> None:
+    """Gives each member the group's submission, unless they have one of their own."""
+    present, waiting = set(cohort.people.values()), []
+    for entry, members in groups:
+        if not (others := [listed for listed in members if listed not in present]):
+            _add(cohort, replace(entry, ids=[], is_group=True), None)
+        elif layout != "canvas":  # there it is a member's; elsewhere a person may have it too
+            taken.discard(entry.student)
+        present.update(others)
+        waiting += [(entry, listed) for listed in others]
+    for entry, listed in waiting:
+        is_own = layout == "canvas" and any(entry.student == key for _, key in listed.person.ids)
+        student, ids = (entry.student, entry.ids) if is_own else (_free_id(listed, taken), [])
+        own = replace(entry, student=student, ids=ids, team=entry.student, flags=[*entry.flags])
+        _add(cohort, own, listed)
+    cohort.dissolved = [entry.student for entry, _ in groups if entry.student not in cohort.entries]
+
+
+def _match(roster: Roster, entry: Entry, layout: str, is_anonymous: bool) -> Listed | None:
     if layout == "moodle":  # its numbers mean nothing outside the assignment's own worksheet
-        listed = [p for p in roster.with_id(entry.student) if p.participant == entry.student]
-        return listed[0] if listed else roster.match([], entry.name)
+        for listed in roster.with_id(entry.student):
+            if listed.participant == entry.student and (is_anonymous or _agree(listed, entry)):
+                return listed
+        return roster.match([], entry.name)
     keys = [entry.student, entry.login]
-    if layout in ("brightspace", "ilias"):  # their numbers are their own
+    if layout in ("brightspace", "ilias", "blackboard"):  # the login is the surer
         keys.reverse()
     if layout in ("gradescope", "pattern") and (person := roster.match(keys[::-1], "")):
         return person
     return roster.match(keys, entry.name or entry.student)
 
 
-def _add(cohort: Cohort, entry: Entry, person: Person | None) -> None:
+def _agree(listed: Listed, entry: Entry) -> bool:
+    """Whether the two names may be one person's: a number alone may be a group's."""
+    own, other = ({*map(squash, re.split(r"[\s,-]+", each.name))} for each in (listed, entry))
+    if not listed.name:
+        return not entry.is_group
+    return bool(own & other - {""}) or squash(listed.name) in squash(entry.name)
+
+
+def _add(cohort: Cohort, entry: Entry, listed: Listed | None) -> None:
     cohort.entries[entry.student] = entry
-    if person:
-        cohort.people[entry.student] = person
-        entry.name = person.name or entry.name
-        # The roster may be the worksheet of another assignment, with other participant numbers.
-        numbered = any(alias.startswith(MOODLE_ID) for alias in entry.aliases)
-        known = [a for a in person.aliases if not (numbered and a.startswith(MOODLE_ID))]
-        entry.aliases = list(dict.fromkeys([*entry.aliases, *known]))
-    elif cohort.roster:
+    if listed:
+        cohort.people[entry.student] = listed
+        entry.name, entry.is_group = listed.name or entry.name, False
+    else:
         entry.flags.append("Not matched to one person on the roster.")
 
 
-def _free_id(person: Person, taken: set[str]) -> str:
-    student = person.id
+def _free_id(listed: Listed, taken: set[str]) -> str:
+    student = listed.id
     while student in taken:
         student += " (roster)"
     taken.add(student)
     return student
 
 
-def enrolments(cohort: Cohort) -> Iterator[people.Enrolment]:
+def enrolments(cohort: Cohort) -> Iterator[Enrolment]:
     """What the gradebook is told. This reads every submission."""
-    for student, person in cohort.absent.items():
-        ids = tuple(map(people.Id.from_alias, person.aliases))
-        yield people.Enrolment(student, people.Person(person.name, ids, group=person.group))
+    for student, listed in cohort.absent.items():
+        yield Enrolment(student, _known(listed, cohort.is_other_worksheet))
     for student, entry in cohort.entries.items():
         submission = read_members(entry.members)
-        group = cohort.people[student].group if student in cohort.people else ""
-        ids = tuple(map(people.Id.from_alias, entry.aliases))
-        yield people.Enrolment(
+        is_numbered = cohort.is_other_worksheet or any(id_.kind == "moodle" for id_ in entry.ids)
+        known = (
+            _known(cohort.people[student], is_numbered) if student in cohort.people else Person()
+        )
+        ids = tuple(dict.fromkeys([*entry.ids, *known.ids]))
+        yield Enrolment(
             student,
-            people.Person(entry.name, ids, group=group),
+            Person(entry.name, ids, known.section, known.group or entry.group),
             submission.digest,
             entry.time,
-            flags=entry.flags + _unread_files(submission),
-            team=entry.team,
+            entry.late,
+            [_LATE] * (entry.late and not entry.time) + entry.flags + _unread_files(submission),
+            entry.team,
+            entry.is_group,
+            entry.uploads,
         )
+
+
+def _known(listed: Listed, without_number: bool) -> Person:
+    """Another assignment's worksheet gives a participant number that is someone else's here."""
+    ids = (id_ for id_ in listed.person.ids if not (without_number and id_.kind == "moodle"))
+    return replace(listed.person, ids=tuple(ids))
 
 
 def _unread_files(submission: Submission) -> list[str]:
     flags = [f"{name} was not read: {REASONS[why.id]}." for name, why in submission.refused.items()]
     return [REASONS[submission.problem.id]] if submission.problem else flags[:MAX_FILE_FLAGS]
-
-
-def check_student_ids(cohort: Cohort, stated: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    """Flags by student, from each student's STUDENT_ID: a borrowed one brings borrowed answers."""
-    teams = {student: entry.team for student, entry in cohort.entries.items() if entry.team}
-    team_people: dict[str, set[Person]] = defaultdict(set)
-    for student, person in cohort.people.items():
-        team_people[teams.get(student, student)].add(person)
-    users: dict[str, list[str]] = defaultdict(list)
-    for student, student_id in stated:
-        users[student_id].append(student)
-    flags: dict[str, list[str]] = defaultdict(list)
-    for student_id, students in users.items():
-        owners = cohort.roster.with_id(student_id) if cohort.roster else set()
-        # One from each team, and only a few: a whole class may have kept one placeholder.
-        sample = list({teams.get(student, student): student for student in students}.items())[:6]
-        for student in students:
-            team = teams.get(student, student)
-            if others := [other for other_team, other in sample if other_team != team]:
-                flags[student].append(f"STUDENT_ID {student_id} is also in: {', '.join(others)}.")
-            own = team_people[team]
-            if owners and not owners & own:
-                owner = min(person.name or person.id for person in owners)
-                flags[student].append(f"The roster gives STUDENT_ID {student_id} to {owner}.")
-            elif own and not owners:
-                flags[student].append(f"STUDENT_ID {student_id} is not their id on the roster.")
-    return flags

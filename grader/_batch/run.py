@@ -10,16 +10,16 @@ from typing import TypeVar
 
 from grader import __version__
 from grader._batch import summary
-from grader._batch.enrolment import Cohort, check_student_ids, enrol, enrolments
+from grader._batch.enrolment import Cohort, enrolments
+from grader._batch.intake import open_class
+from grader._batch.student_ids import check_student_ids
 from grader._errors import GraderFault, InputError
 from grader._files import read_course
 from grader._gradebook import database
 from grader._gradebook.book import Gradebook
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.writer import Writer
-from grader._lms.download import open_download
 from grader._lms.exports import save_grades
-from grader._lms.roster import read_roster
 from grader._submission.files import read_members
 
 T = TypeVar("T")
@@ -36,6 +36,8 @@ class Batch:
     roster: Path | None
     layout: str | None
     pattern: str | None
+    zip_encoding: str | None
+    date_order: str | None
     cluster: str | None
     jobs: int
     exercise_ids: tuple[str, ...]
@@ -47,13 +49,7 @@ def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], li
     """Returns the lines of a summary, and the students on whose work the grader failed."""
     scheme = _scheme(batch)
     say(scheme.notices.rstrip())
-    roster = read_roster(batch.roster) if batch.roster else None
-    names = scheme.all_exercises
-    with open_download(batch.path, batch.out, names, batch.layout, batch.pattern) as download:
-        say(f"Submissions: {len(download.entries)} (layout: {download.layout})")
-        if download.may_be_wrapped():
-            say("If that one folder holds the whole class, give it as PATH, with a new --out.")
-        cohort = enrol(download, roster)
+    with open_class(batch, scheme, say) as (download, cohort):
         # Every submission is read first, so that a damaged download changes nothing.
         students = list(enrolments(cohort))
         with Writer.open(batch.out) as book:

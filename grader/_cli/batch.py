@@ -26,6 +26,14 @@ LAYOUTS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace", "ilias
     metavar="REGEX",
     help="Any other naming, with the groups student and perhaps file, name, time and attempt.",
 )
+@click.option(
+    "--zip-encoding", metavar="CODEPAGE", help="For a zip whose names are garbled, such as cp949."
+)
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy", "ymd"]),
+    help="How to read a submission date such as 03/04/26.",
+)
 @click.option("--cluster", metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
 @common.jobs_option
 @common.selection_options

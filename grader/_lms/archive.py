@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from grader._errors import InputError
+from grader._lms.code_pages import open_zip, unmarked_names
 from grader._submission import files
 from grader._submission.files import Member
 
@@ -20,23 +21,33 @@ BOMB_RATIO = 200
 
 
 @contextmanager
-def open_members(path: Path, out: Path) -> Iterator[list[Member]]:
+def open_members(path: Path, out: Path, encoding: str | None) -> Iterator[list[Member]]:
     """An empty folder is listed too, with a slash after its name: it may be a student's."""
     if path.is_dir():
         yield list(_folder_members(path, out))
         return
+    with _open(path, encoding) as archive:
+        yield list(_zip_members(archive, path))
+
+
+def names_in_code_page(path: Path) -> list[bytes]:
+    if path.is_dir():
+        return []
+    with _open(path, None) as archive:
+        return unmarked_names(archive)
+
+
+def _open(path: Path, encoding: str | None) -> zipfile.ZipFile:
     if not path.is_file():
         raise InputError(f"{path} does not exist.")
     try:
-        archive = zipfile.ZipFile(path)
+        return open_zip(path, encoding)
     except files.ZIP_ERRORS as error:
         if isinstance(error, PermissionError):
             raise
         raise InputError(
             f"{path} is not a zip file, or is damaged. Download it again, or give a folder."
         ) from None
-    with archive:
-        yield list(_zip_members(archive, path))
 
 
 def _folder_members(folder: Path, out: Path) -> Iterator[Member]:

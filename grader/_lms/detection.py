@@ -1,14 +1,20 @@
 """Which layout a download has, and below which wrapping folders."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from grader._errors import InputError
 from grader._lms import layouts
-from grader._lms.layouts import Parser
+from grader._lms.layouts import Parser, is_work
 from grader._submission.files import CODE_SUFFIXES
 
 MAX_WRAPPERS = 4
+_LOOKS = {
+    "Brightspace": re.compile(r"^\d+-\d+ - "),
+    "Blackboard": re.compile(r"_attempt_\d+\D\d+\D\d|_\D+_\d{4}(?:-\d\d){5}(?:_|\.txt)"),
+}
 
 
 class Layout(NamedTuple):
@@ -23,8 +29,12 @@ def detect(
     levels = list(_levels(paths))
     for prefix, inner in levels:
         for name, make in layouts.PLATFORMS.items():
+            if forced == name:
+                make = layouts.NAMED[name]
             if forced in (None, name) and _fits(parse := make(inner), inner, bool(forced)):
                 return Layout(name, prefix, parse)
+            if not forced:
+                _refuse_unparsed(name.title(), inner)
     # Zipping a folder wraps the class in it. But the only folder may also be the only student.
     prefix, inner = levels[0]
     for deeper in levels[1:] if zipped else []:
@@ -36,12 +46,24 @@ def detect(
     return Layout(name, prefix, layouts.LAYOUTS[name](inner))
 
 
+def _refuse_unparsed(system: str, paths: Sequence[str]) -> None:
+    """Taken for plain folders or files, each attempt would become a student of its own."""
+    tops = _tops([path for path in paths if "/" in path or is_work(path)])
+    alike = sorted(top for top in tops if system in _LOOKS and _LOOKS[system].search(top))
+    if alike and 2 * len(alike) >= len(tops):
+        raise InputError(
+            f"Names such as {alike[0]} look like {system}'s, but their student and time cannot be "
+            "read. Describe them with --pattern. If each is a student of its own, add "
+            "--layout folders or --layout files."
+        )
+
+
 def _levels(paths: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
     """The paths as they are, and then from inside each folder that holds all the work."""
     prefix = ""
     for _ in range(MAX_WRAPPERS):
         yield prefix, paths
-        tops = _tops([path for path in paths if "/" in path or _is_work(path)])
+        tops = _tops([path for path in paths if "/" in path or is_work(path)])
         if len(tops) != 1 or not (top := tops.pop()).endswith("/"):
             return
         prefix += top
@@ -51,12 +73,8 @@ def _levels(paths: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
 def _fits(parse: Parser, paths: Sequence[str], forced: bool) -> bool:
     """By majority, so that one oddly named file does not decide for the class."""
     claimed = _tops([path for path in paths if parse(path)])
-    others = _tops([path for path in paths if _is_work(path)]) - claimed if claimed else set()
+    others = _tops([path for path in paths if is_work(path)]) - claimed if claimed else set()
     return bool(claimed) and (forced or len(claimed) >= len(others))
-
-
-def _is_work(path: str) -> bool:
-    return path.lower().endswith(layouts.WORK_SUFFIXES)
 
 
 def _tops(paths: Sequence[str]) -> set[str]:

@@ -7,8 +7,8 @@ from typing import IO
 from grader._course.course import Course
 from grader._gradebook.book import Gradebook
 from grader._gradebook.standing import Marks
+from grader._lms.columns import participant_number
 from grader._lms.layouts import MOODLE_ID
-from grader._lms.roster import participant_number
 from grader._lms.sheets import GradeSheet
 from grader._lms.tables import cell_at
 from grader._output.html import feedback_page

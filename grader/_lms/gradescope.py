@@ -8,7 +8,7 @@ from typing import IO
 import yaml
 
 from grader._errors import InputError
-from grader._lms.layouts import read_time
+from grader._lms.times import read_time
 
 MAX_DEPTH = 100
 

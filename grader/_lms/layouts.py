@@ -8,10 +8,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from grader._errors import InputError
+from grader._lms.times import read_time
+from grader._submission.files import Member
 
 WORK_SUFFIXES = (".py", ".ipynb", ".zip")
 # An LMS's own number has a prefix in a student's aliases, so it is never taken for another id.
@@ -29,15 +32,17 @@ class Claim:
     version: int = 0  # tells files of one name apart
     team: str = ""
     flag: str = ""
+    late: bool = False  # by the LMS's own mark
+    dated: str = ""  # the time in the user's language, until the whole download is seen
 
 
 Parser = Callable[[str], Claim | None]
+Claimed = list[tuple[Claim, Member]]
 
 _CANVAS_IDS = re.compile(r"(?:^|_)(LATE_)?(?=(\d{1,18})_(\d{1,18})_(.+))", re.S)
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(anon_[A-Za-z0-9]{5})_(\d{1,18})_(.+)", re.S)
 _CANVAS_TEXT = re.compile(r"(?:(.*?)_)??(LATE_)?((?:anon_\w{5})|\d+)_((?:text|link)\.html)")
-_CANVAS_REPEAT = re.compile(r"-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
-_MARKED_LATE = "Marked late by Canvas. The download gives no time, so no penalty was applied."
+_CANVAS_QUIZ = re.compile(r"([^/]*?)(\d{1,18})_question_\d+_(\d{1,18})_(.+)", re.S)
 
 
 def canvas(path: str) -> Claim | None:
@@ -46,6 +51,8 @@ def canvas(path: str) -> Claim | None:
     name, doubt = "", ""
     if match := _CANVAS_ANONYMOUS.fullmatch(path):
         late, student, version, file = match.groups()
+    elif (match := _CANVAS_QUIZ.fullmatch(path)) and not _CANVAS_IDS.search(path[: match.end(3)]):
+        late, (name, student, version, file) = "", match.groups()
     elif matches := list(_CANVAS_IDS.finditer(path)):
         match = matches[0]
         # In team_3_4101_88001_hw.py the short number belongs to the name.
@@ -57,8 +64,7 @@ def canvas(path: str) -> Claim | None:
         (name, late, student, file), version = match.groups(""), "0"
     else:
         return None
-    flag = " ".join(filter(None, [late and _MARKED_LATE, doubt]))
-    return Claim(student, _CANVAS_REPEAT.sub("", file), name, version=int(version), flag=flag)
+    return Claim(student, file, name, version=int(version), flag=doubt, late=bool(late))
 
 
 _MOODLE = re.compile(
@@ -78,50 +84,59 @@ def gradescope(path: str) -> Claim | None:
     return Claim(match[1], match[2]) if match else None
 
 
-_BLACKBOARD = re.compile(r"([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.S)
+RECEIPT = "receipt.txt"
+# The word before the time is "attempt", in the user's language.
+_BLACKBOARD = re.compile(r"([^/]+?)_([^\d_/]+)_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.S)
 
 
 def blackboard(paths: Sequence[str]) -> Parser:
     """Titles and user names may both hold underscores: the title is what all files share."""
-    heads = [match[1] for path in paths if (match := _BLACKBOARD.fullmatch(path))]
-    title = _shared_start(heads, "_")
+    matches = [match for path in paths if (match := _BLACKBOARD.fullmatch(path))]
+    # Other names hold a time too, but no title before the student and no word that all share.
+    if len({match[2] for match in matches}) > 1 or not all("_" in match[1] for match in matches):
+        matches = [match for match in matches if match[2] == "attempt"]
+    title, words = _shared_start([match[1] for match in matches], "_"), {m[2] for m in matches}
 
     def parse(path: str) -> Claim | None:
         match = _BLACKBOARD.fullmatch(path)
-        if not match or not (time := _time(*match[2].split("-"))):
+        if not match or match[2] not in words or not (time := read_time(match[3])):
             return None
-        return Claim(match[1].removeprefix(title) or match[1], match[3] or "receipt.txt", time=time)
+        return Claim(match[1].removeprefix(title) or match[1], match[4] or RECEIPT, time=time)
 
     return parse
 
 
+# The date is the first part with a year. A group's name comes before its submitter's.
 _BRIGHTSPACE = re.compile(
-    r"(\d+)-\d+ - ([^/]+?) - ([A-Z][a-z]{2})[a-z]*\.? (\d\d?), (\d{4}) (\d\d?)[_:]?(\d\d)\s?([AP])M"
-    r"(?:/| - )(.*)",
+    r"(\d+)-\d+ - ([^/]+?) - "
+    r"((?:(?! - )[^/])*?20\d\d[^/]*?\d\d(?:(?! - )[^/\d]){0,8})(?:/| - )(.*)",
     re.S,
 )
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_BARE_CLOCK = re.compile(r"(?<!\d)(\d\d?)[_.]?(\d\d)(?=\D*$)")  # a file's name has no colon
 
 
 def brightspace(path: str) -> Claim | None:
-    if not (match := _BRIGHTSPACE.fullmatch(path)) or match[3] not in _MONTHS:
+    if not (match := _BRIGHTSPACE.fullmatch(path)):
         return None
-    student, name, month, day, year, hour, minute, half, file = match.groups()
-    hours = int(hour) % 12 + 12 * (half == "P")
-    time = _time(year, _MONTHS.index(month) + 1, day, hours, minute)
-    return Claim(student, file, name, time=time) if time else None
+    return Claim(match[1], match[4], match[2], dated=_BARE_CLOCK.sub(r"\1:\2", match[3]))
 
 
-_ILIAS = re.compile(
-    r"(?:Abgaben|Submissions)/(?:(Team[ _]\d+)/)?([^/_]+_[^/_]+)_([^/]+)_(\d+)/(.*)", re.S
+_ILIAS = r"{}/(?:([^/_\d]+[ _]\d+)/)?([^/_]+_[^/_]+)_([^/]+)_(\d+)/(.*)"
+# Before the name of a late file, in the site's language.
+_ILIAS_LATE = re.compile(
+    r"(?:[^\W\d]+ ){0,3}(?:late|versp(?:ae|ä)tete?|tard[ií]\w*|retard|ritardo|laat)"
+    r"(?: [^\W\d]+){0,3} - ",
+    re.I,
 )
 
 
-def ilias(path: str) -> Claim | None:
-    if not (match := _ILIAS.fullmatch(path)):
+def ilias(path: str, folder: str = "(?:Abgaben|Submissions)") -> Claim | None:
+    if not (match := re.fullmatch(_ILIAS.format(folder), path, re.S)):
         return None
     team, name, login, student, file = match.groups("")
-    return Claim(student, file, name.replace("_", " "), login, team=team)
+    late = _ILIAS_LATE.match(file)
+    file, name = file[late.end() :] if late else file, name.replace("_", " ")
+    return Claim(student, file, name, login, version=1 if late else 0, team=team, late=bool(late))
 
 
 def folders(paths: Sequence[str]) -> Parser:
@@ -132,17 +147,31 @@ def folders(paths: Sequence[str]) -> Parser:
         folder, slash, file = path.partition("/")
         if slash and folder:
             return Claim(folder, file, login=folder.removeprefix(prefix))
-        return files(path) if path.lower().endswith(".zip") else None
+        return _by_file(path) if path.lower().endswith(".zip") else None
 
     return parse
 
 
-def files(path: str) -> Claim | None:
+def files(paths: Sequence[str]) -> Parser:
     """A file for each student, and a folder for the odd one who has several."""
-    folder, slash, file = path.partition("/")
-    if slash:
-        return Claim(folder, file) if folder else None
-    return Claim(PurePosixPath(path).stem, path) if path.lower().endswith(WORK_SUFFIXES) else None
+    students = {_by_file(path).student for path in paths if "/" not in path and is_work(path)}
+
+    def parse(path: str) -> Claim | None:
+        folder, slash, file = path.partition("/")
+        if slash:
+            return Claim(folder, file) if folder else None
+        # ada.md or ada.pdf beside ada.py may hold her written answers.
+        return claim if (claim := _by_file(path)).student in students else None
+
+    return parse
+
+
+def is_work(path: str) -> bool:
+    return path.lower().endswith(WORK_SUFFIXES)
+
+
+def _by_file(path: str) -> Claim:
+    return Claim(PurePosixPath(path).stem, path)
 
 
 def custom(pattern: str) -> Parser:
@@ -175,31 +204,6 @@ def custom(pattern: str) -> Parser:
     return parse
 
 
-_TIME = re.compile(
-    r"(\d{4})\D?(\d\d)\D?(\d\d)\D?(\d\d)\D?(\d\d)(?:[-:._]?(\d\d))??(?:\.\d+)??"
-    r" ?(Z|UTC|[-+]\d\d:?\d\d)?"
-)
-
-
-def read_time(text: str) -> datetime | None:
-    """Year first, down to minutes or seconds, with any separators and perhaps an offset."""
-    if not (match := _TIME.fullmatch(text)) or not (time := _time(*match.groups("0")[:6])):
-        return None
-    try:
-        zone = match[7] and datetime.strptime(match[7].replace("UTC", "Z"), "%z").tzinfo
-    except ValueError:
-        return None
-    return time.replace(tzinfo=zone or None)
-
-
-def _time(*parts: str | int) -> datetime | None:
-    year, month, day, hour, minute, second = [*map(int, parts), 0][:6]
-    try:
-        return datetime(year, month, day, hour, minute, second) if 1970 < year < 3000 else None
-    except ValueError:
-        return None
-
-
 def _shared_start(names: Sequence[str], separator: str) -> str:
     shared = commonprefix(names)  # noqa: RUF071 (these are names, not paths)
     return shared[: shared.rfind(separator) + 1]
@@ -214,4 +218,6 @@ PLATFORMS: dict[str, Callable[[Sequence[str]], Parser]] = {
     "gradescope": lambda _: gradescope,
     "canvas": lambda _: canvas,
 }
-LAYOUTS = PLATFORMS | {"folders": folders, "files": lambda _: files}
+LAYOUTS = PLATFORMS | {"folders": folders, "files": files}
+# Once the layout is named, ILIAS's folder may be in any language.
+NAMED = LAYOUTS | {"ilias": lambda _: partial(ilias, folder="[^/]+")}

@@ -2,67 +2,80 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from grader._errors import InputError
-from grader._lms.layouts import MOODLE_ID
-from grader._lms.tables import cell_at, find_column, read_table, squash
+from grader._gradebook.people import Id, Person
+from grader._lms.columns import Columns, find_columns, participant_number
+from grader._lms.tables import cell_at, read_table, squash
+from grader._lms.times import read_times
+from grader._output.plain import first_few
 
-# Column names, squashed. The first id column that a row fills gives its id; the rest are aliases.
-IDS = (
-    *("studentid", "studentnumber", "studentno", "sid", "sisuserid", "idnumber", "orgdefinedid"),
-    *("matrikelnummer", "matrikelnr", "matrnr", "matriculationnumber", "idnummer", "학번"),
-    *("id", "identifier", "userid", "anonymousid"),
-    *("login", "username", "sisloginid", "benutzername", "anmeldename", "아이디"),
-    *("github", "githubusername", "email", "emailaddress", "emailadresse", "이메일"),
-)
-NAMES = ("fullname", "vollständigername", "studentname", "name", "student", "이름", "성명")
-FIRST_NAMES = ("firstname", "givenname", "vorname")
-LAST_NAMES = ("lastname", "surname", "familyname", "nachname", "name")
-GROUPS = ("group", "groupname", "team", "gruppe", "조", "팀")
-MAX_TITLE_ROWS = 30
+# Squashed, so the first stands for Moodle's dash too.
+_NO_TIME = ("", "na", "nan", "nat", "none", "null", "no", "never", "missing", "notsubmitted")
+_LATE = re.compile(r"\b(?:late|verspätet|spät|später)\b", re.I)
+_EXTENDED = re.compile(r"extension|verlänger", re.I)
+_YES = ("yes", "y", "true", "1", "x", "late", "ja", "wahr")
 
 
 @dataclass(frozen=True)
-class Person:
-    id: str
-    name: str
-    keys: tuple[str, ...]  # every id, login and address in the row
-    group: str
-    participant: str  # the number in a Moodle worksheet
+class Listed:
+    """One row of a roster."""
+
+    row: int  # as a spreadsheet counts
+    person: Person
+    late: bool = False
+    extended: bool = False  # in Moodle
 
     @property
-    def aliases(self) -> list[str]:
-        return [MOODLE_ID + key if key == self.participant else key for key in self.keys]
+    def id(self) -> str:
+        return self.person.ids[0].value
+
+    @property
+    def name(self) -> str:
+        return self.person.name
+
+    @property
+    def participant(self) -> str:
+        """The number in a Moodle worksheet."""
+        return next((id_.value for id_ in self.person.ids if id_.kind == "moodle"), "")
 
 
 class Roster:
-    def __init__(self, people: list[Person]) -> None:
-        self.people = people
-        self._by_key: dict[str, set[Person]] = defaultdict(set)
-        self._by_number: dict[str, set[Person]] = defaultdict(set)
-        self._by_name: dict[str, set[Person]] = defaultdict(set)
-        self._by_group: dict[str, list[Person]] = defaultdict(list)
-        for person in people:
-            for key in person.keys:
-                self._by_key[key.casefold()].add(person)
-                self._by_number[key.casefold().lstrip("0")].add(person)
-            for spelling in spellings(person.name):
-                self._by_name[spelling].add(person)
-            if person.group:
-                self._by_group[squash(person.group)].append(person)
+    def __init__(self, path: Path, rows: Sequence[Sequence[str]]) -> None:
+        self.path, self._rows, self._columns = path, rows, find_columns(rows, path)
+        header = rows[self._columns.header]
+        numbered = enumerate(rows[self._columns.header + 1 :], self._columns.header + 2)
+        found = (_listed(number, row, self._columns) for number, row in numbered if row != header)
+        self.people = [listed for listed in found if listed.person.ids]
+        self._by_key: dict[str, set[Listed]] = defaultdict(set)
+        self._by_number: dict[str, set[Listed]] = defaultdict(set)
+        self._by_name: dict[str, set[Listed]] = defaultdict(set)
+        self._by_group: dict[str, list[Listed]] = defaultdict(list)
+        for listed in self.people:
+            for _, key in listed.person.ids:
+                self._by_key[key.casefold()].add(listed)
+                self._by_number[key.casefold().lstrip("0")].add(listed)
+            for spelling in spellings(listed.name):
+                self._by_name[spelling].add(listed)
+            if group := squash(listed.person.group):
+                self._by_group[group].append(listed)
 
-    def with_id(self, key: str) -> set[Person]:
+    def with_id(self, key: str) -> set[Listed]:
         """A spreadsheet may have dropped the leading zeros, on either side."""
         key = key.strip().casefold()
         return self._by_key.get(key) or self._by_number.get(key.lstrip("0") or "0") or set()
 
-    def group(self, name: str) -> list[Person]:
+    def group(self, name: str) -> list[Listed]:
         return self._by_group.get(squash(name), [])
 
-    def match(self, keys: Iterable[str], name: str) -> Person | None:
+    def knows(self, name: str) -> bool:
+        return squash(name) in self._by_name or squash(name) in self._by_group
+
+    def match(self, keys: Iterable[str], name: str) -> Listed | None:
         """An LMS's own number may be someone else's id by chance, so a name counts as well."""
         named = self._by_name.get(squash(name), set())
         keyed = next(filter(None, map(self.with_id, keys)), set())
@@ -71,6 +84,28 @@ class Roster:
                 return next(iter(candidates)) if len(candidates) == 1 else None
         return None
 
+    @property
+    def time_titles(self) -> list[str]:
+        return [cell_at(self._rows[self._columns.header], c) for c in self._columns.times]
+
+    def times(self, order: str | None) -> dict[Listed, datetime]:
+        """When each handed in. The date and the time of day may have a column each."""
+        cells = {listed: self._time_cells(listed) for listed in self.people}
+        for listed, parts in cells.items():
+            if sum(len(re.findall(r"\d", part)) > 6 or ":" not in part for part in parts) > 1:
+                raise InputError(
+                    f"{self.path}, row {listed.row} has several submission times: "
+                    f"{first_few(self.time_titles, 5)}. Keep the column for this assignment."
+                )
+        zone = " UTC" * any(re.search(r"\b(?:UTC|GMT)\)?$", title) for title in self.time_titles)
+        texts = {f"row {p.row}": " ".join(parts) + zone for p, parts in cells.items() if parts}
+        times = read_times(texts, str(self.path), order)
+        return {listed: times[f"row {listed.row}"] for listed, parts in cells.items() if parts}
+
+    def _time_cells(self, listed: Listed) -> list[str]:
+        cells = (cell_at(self._rows[listed.row - 1], column) for column in self._columns.times)
+        return sorted((c for c in cells if squash(c) not in _NO_TIME), key=lambda c: ":" in c)
+
 
 def spellings(name: str) -> set[str]:
     """Given name first or last."""
@@ -78,54 +113,50 @@ def spellings(name: str) -> set[str]:
     return {squash("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
 
 
-def participant_number(cell: str) -> str:
-    """The number in Moodle's `Participant 7301`, in any language."""
-    match = re.fullmatch(r"\D+?(\d+)", cell)
-    return match[1] if match else ""
-
-
 def read_roster(path: Path) -> Roster:
-    rows = read_table(path).rows
-    known = {*IDS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *GROUPS}
-    headers = [
-        (sum(squash(cell) in known for cell in row), -index)
-        for index, row in enumerate(rows[:MAX_TITLE_ROWS])
-        if find_column(row, [*IDS, "student"]) is not None
-    ]
-    if not headers:
-        raise InputError(
-            f"{path} has no column of ids. Give it a header row with id, student id, login or "
-            "email, and perhaps name and group."
-        )
-    start = -max(headers)[1]
-    header = rows[start]
-    ids = [column for name in IDS if (column := find_column(header, [name])) is not None]
-    name_column = find_column(header, NAMES)
-    if not ids:  # as in our own grades.csv
-        ids = [column for column, cell in enumerate(header) if squash(cell) == "student"]
-    first, last = find_column(header, FIRST_NAMES), find_column(header, LAST_NAMES)
-    group = find_column(header, GROUPS)
-    worksheet = find_column(header, ["maximumgrade", "bestwertung"]) is not None
-    people: dict[str, tuple[int, Person]] = {}
-    for number, row in enumerate(rows[start + 1 :], start + 2):
-        participant = participant_number(cell_at(row, 0)) if worksheet else ""
-        cells = [participant if participant and c == 0 else cell_at(row, c) for c in ids]
-        keys = tuple(dict.fromkeys(filter(None, cells)))
-        name = cell_at(row, name_column)
-        if first is not None and last is not None:
-            name = f"{cell_at(row, first)} {cell_at(row, last)}".strip()
-        if not keys or row == header:
-            continue
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", keys[0]):
+    roster = Roster(path, read_table(path).rows)
+    if not roster.people:
+        raise InputError(f"{path} lists nobody below its header.")
+    for listed in roster.people:
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", listed.id):
             raise InputError(
-                f"{path}, row {number}: a spreadsheet has rounded the id to {keys[0]}. "
+                f"{path}, row {listed.row}: a spreadsheet has rounded the id to {listed.id}. "
                 "Format the column as text and enter the ids again."
             )
-        if earlier := people.get(keys[0]):
-            raise InputError(
-                f"{path}: the id {keys[0]} is in rows {earlier[0]} and {number}. Remove one."
-            )
-        people[keys[0]] = number, Person(keys[0], name, keys, cell_at(row, group), participant)
-    if not people:
-        raise InputError(f"{path} lists nobody below its header.")
-    return Roster([person for _, person in people.values()])
+    if clashes := _clashes(roster.people):
+        raise InputError(f"{path}: {first_few(clashes, 10)}. Remove or correct one row of each.")
+    return roster
+
+
+def _listed(number: int, row: Sequence[str], columns: Columns) -> Listed:
+    ids = []
+    for column, kind in columns.ids.items():
+        cell = cell_at(row, column)
+        if kind == "moodle" and (participant := participant_number(cell)):
+            cell = participant
+        # A placeholder is no id, but "na" may well be a user name.
+        if squash(cell) and cell not in ("N/A", "n/a", "#N/A", "NaN", "None", "NULL"):
+            ids.append(Id(kind, cell))
+    name = " ".join(cell_at(row, column) for column in columns.name).strip()
+    section, group = cell_at(row, columns.section), cell_at(row, columns.group)
+    person = Person(name, tuple(dict.fromkeys(ids)), section, group if squash(group) else "")
+    status = cell_at(row, columns.status)
+    is_late = bool(_LATE.search(status)) or squash(cell_at(row, columns.late)) in _YES
+    return Listed(number, person, is_late, bool(_EXTENDED.search(status)))
+
+
+def _clashes(people: list[Listed]) -> list[str]:
+    """Ids in two rows. Under two names, 007 and 7 are two ids."""
+    claims: dict[object, Listed] = {}
+    clashes: dict[tuple[int, int], str] = {}
+    for listed in people:
+        keys: dict[object, str] = {listed.id: listed.id}
+        for kind, value in listed.person.ids:
+            keys[kind, value.casefold()] = value
+            if listed.name:
+                keys[kind, value.lstrip("0"), squash(listed.name)] = value
+        for key, value in keys.items():
+            if (earlier := claims.setdefault(key, listed)) is not listed:
+                said = f"the id {value} is in rows {earlier.row} and {listed.row}"
+                clashes.setdefault((earlier.row, listed.row), said)
+    return list(clashes.values())

@@ -1,0 +1,94 @@
+"""Reading a download and its roster. What is wrong with either shows before anything is written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from grader._batch.enrolment import Cohort, enrol
+from grader._errors import InputError
+from grader._gradebook.scheme import Scheme
+from grader._lms import archive, code_pages
+from grader._lms.download import Download, open_download
+from grader._lms.roster import Roster, read_roster
+from grader._output.plain import first_few
+
+if TYPE_CHECKING:
+    from grader._batch.run import Batch
+
+Say = Callable[[str], None]
+# Two courses may share a few students. A section's roster or download shares most of its own.
+MIN_SHARE = 0.25
+
+
+@contextmanager
+def open_class(batch: Batch, scheme: Scheme, say: Say) -> Iterator[tuple[Download, Cohort]]:
+    """The submissions can be read until the block ends."""
+    roster = read_roster(batch.roster) if batch.roster else None
+    encoding = batch.zip_encoding or _encoding(batch, roster, say)
+    options = batch.layout, batch.pattern, encoding, batch.date_order
+    with open_download(batch.path, batch.out, scheme.all_exercises, *options) as download:
+        say(f"Submissions: {len(download.entries)} (layout: {download.layout})")
+        if download.may_be_wrapped():
+            say("If that one folder holds the whole class, give it as PATH, with a new --out.")
+        cohort = enrol(download, roster)
+        if roster:
+            _require_same_class(cohort, roster, download)
+            _take_times(cohort, roster, batch, scheme, say)
+        yield download, cohort
+
+
+def _encoding(batch: Batch, roster: Roster | None, say: Say) -> str | None:
+    if not (names := archive.names_in_code_page(batch.path)):
+        return None
+    settled = code_pages.settle(names, roster.knows) if roster else None
+    if not settled:
+        for line in code_pages.advice(batch.path, names):
+            say(line)
+    elif settled != code_pages.ASSUMED:
+        say(f"The zip's names match the roster in {settled}, and are read so (--zip-encoding).")
+        return settled
+    return None
+
+
+def _require_same_class(cohort: Cohort, roster: Roster, download: Download) -> None:
+    matched = len(set(cohort.people.values()))
+    size = min(len(cohort.entries), len(roster.people))
+    if matched >= MIN_SHARE * size or download.is_anonymous():
+        return
+    strangers = [e.name or s for s, e in cohort.entries.items() if s not in cohort.people]
+    rows = [f"row {p.row} ({p.id} {p.name}".rstrip() + ")" for p in cohort.absent.values()]
+    raise InputError(
+        f"{roster.path} seems to be the roster of another course: it matches {matched} of the "
+        f"{len(cohort.entries)} submissions. It lists {first_few(rows, 3)}, and the download has "
+        f"{first_few(strangers, 3)}. Give this course's roster, with a column for the ids, names "
+        "or groups that the download uses, or leave --roster out."
+    )
+
+
+def _take_times(cohort: Cohort, roster: Roster, batch: Batch, scheme: Scheme, say: Say) -> None:
+    """A download's own time is that of the very attempt that is graded, so it comes first."""
+    if cohort.is_other_worksheet:
+        say(f"{roster.path} is another assignment's worksheet, so its times are not used.")
+        return
+    entries = {s: entry for s, entry in cohort.entries.items() if s in cohort.people}
+    times = {}
+    if roster.time_titles and not all(entry.time for entry in entries.values()):
+        try:
+            times = roster.times(batch.date_order)
+        except InputError as error:
+            if any(part.deadline for part in scheme.parts.values()):
+                raise
+            say(f"{error} Nothing has a due time, so the grades do not depend on it.")
+    if times:
+        say(f"Submission times: {', '.join(roster.time_titles)} in {roster.path}")
+    for student, entry in entries.items():
+        listed = cohort.people[student]
+        # A group hands in once, and a roster may give the time for only one of its members.
+        mates = roster.group(listed.person.group) if entry.team else []
+        shared = next((times[mate] for mate in mates if mate in times), None)
+        entry.time = entry.time or times.get(listed) or shared
+        entry.late |= listed.late
+        if listed.extended:
+            entry.flags.append("The roster shows an extension, which only --extension applies.")
