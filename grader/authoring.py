@@ -1,10 +1,10 @@
 """What the files under `solutions/<id>/` import. See docs/authors.md."""
 
-from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Callable, Collection
+from typing import Any, NoReturn, TypeVar, get_args
 
 from grader._checks.check import Condition
-from grader._checks.values.base import Tolerance, compare
+from grader._checks.values.base import Ignorable, Tolerance, compare
 from grader._checks.values.formulas import Formula
 from grader._roles import Feedback, Role, give
 
@@ -73,12 +73,23 @@ def alternative(task: str) -> Callable[[_Code], _Code]:
 
 
 def assert_close(
-    actual: Any, expected: Any, tolerance: float = 1e-6, absolute_tolerance: float = 1e-9
+    actual: Any,
+    expected: Any,
+    tolerance: float = 1e-6,
+    absolute_tolerance: float = 1e-9,
+    ignore: Collection[Ignorable] = (),
 ) -> None:
-    """In a suite: compare as the judge does. Type, then shape, then values; NaN never passes."""
-    difference = compare(actual, expected, Tolerance(tolerance, absolute_tolerance))
+    """In a suite: compare as the judge does. Type, then shape, then values; NaN never passes.
+
+    In a table NaN is a missing value, and `ignore` is as in a spec.
+    """
+    if not set(ignore) <= set(get_args(Ignorable)):
+        raise ValueError(f"`ignore` takes a list of {', '.join(get_args(Ignorable))}")
+    difference = compare(actual, expected, Tolerance(tolerance, absolute_tolerance, tuple(ignore)))
     if not difference.passed:
-        raise AssertionError(f"{difference.kind} differs: {actual!r} is not {expected!r}")
+        raise AssertionError(
+            f"{difference.aspect or difference.kind} differs: {actual!r} is not {expected!r}"
+        )
 
 
 def fail(message: str) -> NoReturn:

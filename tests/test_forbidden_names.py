@@ -75,3 +75,46 @@ def test_a_helper_in_another_file_counts():
 )
 def test_what_is_no_breach(source):
     assert check(source) is None
+
+
+def loop_in(source, banned=("for", "while")):
+    found = first_use(answer_of({"answer": source}, ["task"]), "task", banned, ["other"])
+    return found and (found.place.line, str(found))
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("def task(x):\n  for a in x: pass", 2),
+        ("def task(x):\n  while x: pass", 2),
+        ("def task(x):\n  return sum(a for a in x)", 2),
+        ("def task(x):\n  return {a: 1 for a in x}.keys()", 2),
+        ("def help(x):\n  return [a for a in x]\ndef task(x):\n  return help(x)", 2),
+        ("class task:\n  def fit(self, x):\n    return {a for a in x}", 3),
+        ("task = lambda x: [a for a in x]", 1),
+        ("errors = [a for a in (1, 2)]\ntask = min(errors)", 1),
+        ("task = 0\nfor a in (1, 2):\n  task += a", 2),
+    ],
+)
+def test_a_loop_is_found_with_its_line(source, line):
+    found, message = loop_in(source)
+    assert found == line
+    assert "no loops" in message
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def task(x):\n  'for a while'\n  return x\nfor a in (1, 2):\n  print(task(a))",
+        "def other(x):\n  for a in x: pass\ndef task(x):\n  return other(x)",
+        "GRID = [2**k for k in (1, 2)]\ndef task(x):\n  return GRID",
+    ],
+)
+def test_a_loop_elsewhere_is_no_breach(source):
+    assert loop_in(source) is None
+
+
+def test_one_kind_of_loop_can_be_forbidden_alone():
+    source = "def task(x):\n  while x: x -= 1"
+    assert loop_in(source, ["for"]) is None
+    assert "no `while` loops" in loop_in(source, ["while"])[1]

@@ -19,6 +19,8 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 # Importing a library's other modules could run anything.
 PUBLIC_MODULE = re.compile(r"(?!.*\b(_|conftest|tests?\b|setup|distutils|f2py))[\w.]{1,100}")
+LOOPS = ("for", "while")  # these can be forbidden like names
+_LOOP_OF = dict.fromkeys([ast.For, ast.AsyncFor, *_COMPREHENSIONS], "for") | {ast.While: "while"}
 _MAX_ALIASES = 20  # how many renamings of one name are followed
 
 
@@ -30,6 +32,7 @@ class _Scope:
     names: dict[str, set[str]] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
     package: str = ""
+    in_function: bool = False
 
 
 def first_use(
@@ -40,7 +43,7 @@ def first_use(
     suspects = [n for n in banned if "pylab" in text or all(part in text for part in n.split("."))]
     if not suspects:
         return None
-    reader = _Reader(answer)
+    reader = _Reader(answer, task)
     pending, seen = [(answer.name, task)], {(answer.name, task)}
     while pending:
         owner, name = pending.pop(0)
@@ -52,8 +55,16 @@ def first_use(
                     pending.append(helper)
             elif found := next((each for each in suspects if _covers(each, dotted)), None):
                 place = Place(answer.modules[owner].filename, line)
+                if found in LOOPS:
+                    return Finding(f"forbidden.{found}", place, rule=loop_rule(banned), task=task)
                 return Finding("forbidden", place, name=found, task=task)
     return None
+
+
+def loop_rule(banned: Collection[str]) -> Finding | None:
+    """What to call the ban on loops, if there is one."""
+    words = [word for word in LOOPS if word in banned]
+    return Finding(".".join(["no_loops", *words])) if words else None
 
 
 def _covers(banned: str, dotted: str) -> bool:
@@ -74,7 +85,7 @@ def _assignments(node: ast.AST) -> Iterator[ast.AST]:
 
 
 class _Reader:
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Answer, task: str) -> None:
         self._answer = answer
         self._globals: dict[str, _Scope] = {}
         self._sources: dict[tuple[str, str], list[ast.stmt]] = defaultdict(list)
@@ -84,6 +95,11 @@ class _Reader:
             for top in program.tree.body:
                 if program.cells or not statements.is_main_guard(top):
                     self._index(module, top)
+        # A loop that builds a constant is no part of a function, but it is of a computed value.
+        self._is_value = all(
+            isinstance(node, _ASSIGNMENTS) and not isinstance(node.value, ast.Lambda)
+            for node in self._sources[answer.name, task]
+        ) and bool(self._sources[answer.name, task])
 
     def _index(self, module: str, top: ast.stmt) -> None:
         scope = self._globals[module]
@@ -133,11 +149,14 @@ class _Reader:
         """Each line of a top-level name's code, with the dotted names that it refers to."""
         scope, sources = self._globals[module], self._sources[module, name]
         pending: list[tuple[ast.AST, _Scope]] = [(node, scope) for node in sources]
+        yield from self._loops_round(module, name) if self._is_value else ()
         while pending:
             node, scope = pending.pop()
             if node in self._read:
                 continue
             self._read.add(node)
+            if type(node) in _LOOP_OF and (scope.in_function or self._is_value):
+                yield vars(node)["lineno"], _LOOP_OF[type(node)]
             if isinstance(node, ast.expr) and (found := self._resolve(node, scope)):
                 yield from ((node.lineno, dotted) for dotted in self._expand(found))
                 if not isinstance(node, ast.Call):
@@ -151,10 +170,20 @@ class _Reader:
                     if isinstance(child, ast.AST) and part not in ("annotation", "returns"):
                         pending.append((child, scope if outside else inner))
 
+    def _loops_round(self, module: str, name: str) -> Iterator[tuple[int, str]]:
+        """The top-level loops that assign to this name."""
+        sources = {node.lineno for node in self._sources[module, name]}
+        for node in statements.nested(self._answer.modules[module].tree.body):
+            if isinstance(node, ast.For | ast.While) and sources.intersection(
+                range(node.lineno, (node.end_lineno or 0) + 1)
+            ):
+                yield node.lineno, _LOOP_OF[type(node)]
+
     def _inner(self, node: ast.AST, outer: _Scope) -> _Scope:
         if isinstance(node, _COMPREHENSIONS):
             targets = (n for loop in node.generators for n in ast.walk(loop.target))
-            return _Scope(outer, {n.id: set() for n in targets if isinstance(n, ast.Name)})
+            names = {n.id: set[str]() for n in targets if isinstance(n, ast.Name)}
+            return _Scope(outer, names, in_function=outer.in_function)
         if not isinstance(node, _FUNCTIONS):
             return outer
         body = [] if isinstance(node, ast.Lambda) else node.body
@@ -162,7 +191,7 @@ class _Reader:
         local.update(*map(statements.bound, body))
         shared = (n.names for n in statements.nested(body) if isinstance(n, ast.Global))
         scope = _Scope(
-            outer, {name: set() for name in local.difference(*shared)}, [], outer.package
+            outer, {name: set() for name in local.difference(*shared)}, [], outer.package, True
         )
         self._bind_aliases(body, scope)
         return scope

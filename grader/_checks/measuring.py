@@ -35,12 +35,18 @@ def measure(check: Check, case: Case, outcome: Outcome) -> Measure:
             return _certify(check, case, conform(outcome.value, case.expected, _finite))
         if check.uses_optimiser and difference.kind == "value":
             is_listed = _is_a_mistake(check, case, outcome)
-            return Measure(difference.error if is_listed else _shortfall(case, outcome.value))
+            return Measure(
+                difference.error if is_listed else _shortfall(check, case, outcome.value)
+            )
     except Exception:
         if outcome.value is case.expected:
             raise
         return Measure(np.inf)  # it works on the reference, so the student's value broke it
     return Measure(difference.error)
+
+
+def for_optimiser(check: Check) -> Tolerance:
+    return OPTIMISER_TOLERANCE._replace(ignored=check.tolerance.ignored)
 
 
 def alike(outcome: Outcome, model: Outcome, tolerance: Tolerance) -> bool:
@@ -70,7 +76,8 @@ def _certify(check: Check, case: Case, answer: Any) -> Measure:
     worst, is_certain = 0.0, True
     for condition in case.conditions(answer):
         if condition is None:
-            is_certain = compare(answer, case.expected, min(check.tolerance, Tolerance())).passed
+            strict = min(check.tolerance, Tolerance(ignored=check.tolerance.ignored))
+            is_certain = compare(answer, case.expected, strict).passed
             continue
         size = float(condition.size(answer) if callable(condition.size) else condition.size)
         tolerance = float(condition.tolerance)
@@ -91,10 +98,10 @@ class _Rounded(float):
         return format(float(f"{float(self):.2g}"), form or ".2g")
 
 
-def _shortfall(case: Case, value: Any) -> float:
+def _shortfall(check: Check, case: Case, value: Any) -> float:
     """Of an optimiser's answer, in tolerances."""
     if not case.objective:
-        return compare(value, case.expected, OPTIMISER_TOLERANCE).error
+        return compare(value, case.expected, for_optimiser(check)).error
     best = float(case.objective(case.expected))
     gap = float(case.objective(conform(value, case.expected, _finite))) - best
     return abs(gap) / (OBJECTIVE_TOLERANCE * max(1, abs(best))) if gap == gap else np.inf

@@ -7,6 +7,7 @@ _CODE_FILE = "Hand in the .py or .ipynb file itself."
 _AS_UTF8 = "Save it as UTF-8 and hand it in again."
 _SAVE_AGAIN = "Open it in Jupyter or Colab, save it again and hand that in."
 _SUM_OR_MEAN = "Does the definition take a sum or a mean?"
+_KIND = "A column is of the wrong kind. It should hold "
 _ONLY_EXERCISES = "Hand in only the exercise files."
 
 MESSAGES = {
@@ -94,6 +95,11 @@ MESSAGES = {
     "undefined": "{file} does not define {task}. Keep the stub's name.",
     "shortcut": "It uses a shortcut that this task forbids.",
     "forbidden": "{name} may not be used in {task}. Write that step yourself.",
+    "forbidden.for": "{task} allows {rule}, and this is a `for` loop or a comprehension.",
+    "forbidden.while": "{task} allows {rule}, and this is a `while` loop.",
+    "no_loops.for.while": "no loops",
+    "no_loops.for": "no `for` loops",
+    "no_loops.while": "no `while` loops",
     "no_student_id": "Set STUDENT_ID, at the top of your file: your own numbers depend on it.",
     # What happened
     "raised": "It raised {error}.",
@@ -127,6 +133,7 @@ MESSAGES = {
     "differs.keys": "The result does not have the expected keys.",
     "differs.nan": "The result holds NaN.",
     "differs.value": "The result differs from the expected one.",
+    "differs.column": "{cause} Look at the column `{column}`.",
     "wrong_form": "Return your answer in this form: {form}",
     "wrong_for_numbers": "The answer is not right for the numbers of this STUDENT_ID.",
     "failed_test": "This does not hold: {title}.",
@@ -143,6 +150,9 @@ MESSAGES = {
     "type.int": "an integer",
     "type.bool": "True or False",
     "type.any": "a value",
+    "type.frame": "a pandas DataFrame",
+    "type.series": "a pandas Series",
+    "type.sparse": "a SciPy sparse matrix",
     "type.array": "an array of shape {shape}",
     "type.tuple": "a tuple ({names}): {parts}",
     "type.documented": "as the docstring shows",
@@ -168,6 +178,24 @@ MESSAGES = {
     "one_part": "Only `{name}` is wrong. {cause}",
     "extra_keys": "The result has every key that it should, and some that it should not.",
     "missing_keys": "The result lacks some of its keys. Which cases were left out?",
+    "wrong_columns.extra": "The table has every column that it should, and further ones.",
+    "wrong_columns.missing": "The table lacks some of its columns.",
+    "wrong_columns.other": "The columns do not have the expected labels.",
+    "column_order": "The table has the expected columns, but in another order.",
+    "row_count.many": "The result has too many rows.",
+    "row_count.few": "The result has too few rows.",
+    "row_order": "The result has the expected rows, but in another order.",
+    "wrong_index": "The index does not have the expected labels.",
+    "wrong_index.only": "The values are right, but the index does not have the expected labels.",
+    "wrong_index.levels": "The index does not have the expected number of levels.",
+    "missing_values": "The missing values are not where they should be.",
+    "column_kind.numbers": _KIND + "numbers.",
+    "column_kind.text": _KIND + "text.",
+    "column_kind.truths": _KIND + "True and False (dtype bool).",
+    "column_kind.dates": _KIND + "dates.",
+    "column_kind.durations": _KIND + "durations.",
+    "column_kind.categories": _KIND + "categories (dtype category).",
+    "column_kind.other": _KIND + "values of the type that the task describes.",
     "ignored_argument": "The function never uses the `{name}` that it is given.",
     "changed_argument": "The result is right, but the caller's `{name}` was changed on the way. "
     "Operators such as -= and assignments to a slice work in place: work on a copy.",
@@ -189,5 +217,6 @@ MESSAGES = {
     "watching": "Waiting for you to save a file. Press Ctrl+C to stop.",
     "unknown_exercise": "There is no exercise or task {name!r}. The exercises: {names}.",
     "unknown_task": "There is no task {name!r}. The tasks: {names}.",
+    "missing_library": "These exercises need {name}. Install it with: python -m pip install {name}",
     "damaged_handout": "The checks cannot be read. Copy the folder _checks from a fresh handout.",
 }

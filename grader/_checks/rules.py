@@ -14,7 +14,7 @@ import numpy as np
 from .attempt import Attempt, CaseResult
 from .check import Check
 from .findings import Finding
-from .measuring import OPTIMISER_TOLERANCE, alike
+from .measuring import alike, for_optimiser
 from .messages import MESSAGES
 from .values.base import compare
 from .values.notation import parse_type, sizes_in
@@ -55,7 +55,7 @@ def diagnose(attempt: Attempt, tree: ast.Module) -> Finding | None:
     if found or not returned or check.kind.wording(is_form=False):
         return found
     evidence = Evidence(
-        replace(check, tolerance=OPTIMISER_TOLERANCE) if check.uses_optimiser else check,
+        replace(check, tolerance=for_optimiser(check)) if check.uses_optimiser else check,
         tree,
         [each.case.args for each in results],
         [each.outcome.value for each in results],
@@ -74,7 +74,7 @@ def _listed_mistake(attempt: Attempt, results: list[CaseResult], lenient: bool) 
     leaves such cases out.
     """
     check, found = attempt.check, []
-    tolerance = OPTIMISER_TOLERANCE if check.uses_optimiser else check.tolerance
+    tolerance = for_optimiser(check) if check.uses_optimiser else check.tolerance
     for name, text in check.mistakes.items():
         telling = [each for each in results if not (lenient and name in each.case.noisy())]
         matches = (alike(each.outcome, each.case.mistakes[name], tolerance) for each in telling)
@@ -111,13 +111,16 @@ def _rearranged(evidence: Evidence) -> Finding | None:
     """The one simple change of the right answer that gives the student's, if there is just one."""
     if any(isinstance(each, tuple) or as_numbers(each) is None for each in evidence.expected):
         return None
+    pairs = zip(evidence.actual, map(as_numbers, evidence.expected), strict=True)
+    if all(compare(*pair, evidence.check.tolerance).passed for pair in pairs):
+        return None  # only a table's labels are wrong
     sizes = [sizes_in(evidence.check.args, args) for args in evidence.args]
     shared = [name for name in sizes[0] if all(each.get(name, 0) > 0 for each in sizes)]
     found = [
         finding
-        for finding, change in _changes(np.asarray(evidence.expected[0]), shared)
+        for finding, change in _changes(as_numbers(evidence.expected[0]), shared)
         if all(
-            compare(actual, change(np.asarray(right), size), evidence.check.tolerance).passed
+            compare(actual, change(as_numbers(right), size), evidence.check.tolerance).passed
             for actual, right, size in zip(evidence.actual, evidence.expected, sizes, strict=True)
         )
     ]
@@ -164,9 +167,21 @@ def _one_part(evidence: Evidence) -> Finding | None:
     if replace(evidence, actual=[each[::-1] for each in evidence.actual]).differences == {"same"}:
         return Finding("reversed.parts", names=names)
     wrong = [index for index in range(len(names)) if evidence.part(index).differences != {"same"}]
-    if len(wrong) == 1 and (cause := _rearranged(evidence.part(wrong[0]))):
+    if len(wrong) == 1 and (cause := _cause(evidence.part(wrong[0]))):
         return Finding("one_part", label=cause.label, name=names[wrong[0]], cause=cause)
     return None
+
+
+def _cause(evidence: Evidence) -> Finding | None:
+    return _table(evidence) or _rearranged(evidence)
+
+
+def _table(evidence: Evidence) -> Finding | None:
+    """What differs about a table, if it is the same thing wherever the table is wrong."""
+    pairs = zip(evidence.actual, evidence.expected, strict=True)
+    found = (compare(*pair, evidence.check.tolerance) for pair in pairs)
+    aspect, *others = {each.aspect for each in found if not each.passed} or {""}
+    return Finding(aspect) if aspect and not others else None
 
 
 def _wrong_form(evidence: Evidence) -> Finding | None:
@@ -209,4 +224,4 @@ def _reads(body: Sequence[ast.stmt], name: str) -> bool:
 
 
 # The first that fits is the diagnosis.
-RULES = (_no_number, _rearranged, _one_part, _wrong_form, _keys, _ignored_argument)
+RULES = (_no_number, _one_part, _table, _rearranged, _wrong_form, _keys, _ignored_argument)

@@ -83,10 +83,12 @@ def _caveat(attempt: Attempt) -> Finding | None:
 def _difference(attempt: Attempt, result: CaseResult) -> Finding:
     """What differs, with no guess at why."""
     check = attempt.check
-    kind = compare(result.outcome.value, result.case.expected, check.tolerance).kind
+    kind, _, aspect, column = compare(result.outcome.value, result.case.expected, check.tolerance)
     if result.measure.passed:
         return Finding("differs.arguments")
-    finding = Finding(f"differs.{kind.replace('same', 'value')}", type=promised(check))
+    finding = Finding(aspect or f"differs.{kind.replace('same', 'value')}", type=promised(check))
+    if column and result.case.is_public and not result.case.is_form and kind != "same":
+        finding = Finding("differs.column", cause=finding, column=column)
     return check.kind.wording(result.case.is_form) or finding
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader import __version__
 from grader._checks.loading.answer import Setup
-from grader._course import rules
+from grader._course import libraries, rules
 from grader._course.location import BUNDLED, is_course
 from grader._course.reading import SpecFile
 from grader._course.spec import Exercise, Settings, Task
@@ -123,6 +123,9 @@ def load_course(root: Path) -> Course:
     if settings_file and settings_file.read():
         settings = settings_file.validate(Settings)
         rules.check_settings(settings_file, list(files))
+    for name, exercise in exercises.items():
+        if exercise and settings:
+            libraries.check_listed(files[name], exercise, settings)
     faults = [f for file in (settings_file, *files.values()) if file for f in file.faults]
     if (faults := faults + misnamed) or settings is None:
         count = "1 fault" if len(faults) == 1 else f"{len(faults)} faults"

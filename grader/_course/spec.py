@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from grader._checks.kinds import Kind, kind_of
+from grader._checks.values.base import Ignorable
 from grader._checks.values.notation import parse_type
 
 
@@ -27,6 +28,10 @@ def _dotted(name: str) -> str:
     for part in name.split("."):
         _identifier(part)
     return name
+
+
+def _forbidden(name: str) -> str:
+    return name if name in ("for", "while") else _dotted(name)
 
 
 def _type(text: str) -> str:
@@ -70,6 +75,7 @@ def _has_time(due: Any) -> Any:
 
 Name = Annotated[str, AfterValidator(_identifier)]
 Dotted = Annotated[str, AfterValidator(_dotted)]
+Forbidden = Annotated[str, AfterValidator(_forbidden)]
 TypeText = Annotated[str, AfterValidator(_type)]
 Python = Annotated[str, AfterValidator(_python)]
 Size = Annotated[int, Field(ge=0, le=100_000)]
@@ -163,12 +169,13 @@ class Task(_Spec):
         default=1e-6, ge=0, description="Relative to the largest expected entry."
     )
     absolute_tolerance: float = Field(default=1e-9, ge=0)
+    ignore: list[Ignorable] = Field(default=[], description="What does not matter of a table.")
     time_limit: float = Field(
         default=2, gt=0, le=3600, description="CPU seconds for all its cases."
     )
     in_place: bool = Field(default=False, description="Whether it may change its arguments.")
     uses: list[Dotted] = Field(default=[], description="Tasks to build on: task, or exercise.task.")
-    forbid: list[Dotted] = []
+    forbid: list[Forbidden] = []
     hints: list[str] = []
     class_: Class | None = Field(default=None, alias="class")
     by_hand: ByHand | None = None
@@ -189,7 +196,7 @@ class Exercise(_Spec):
     title: str
     statement: str = Field(default="", description="Markdown with $mathematics$.")
     conventions: list[str] = Field(default=[], description="Stated at the top of the stub.")
-    forbid: list[Dotted] = []
+    forbid: list[Forbidden] = []
     memory_limit: int = Field(default=512, ge=64, le=1 << 20, description="Megabytes.")
     tasks: list[Task] = Field(min_length=1)
 
@@ -216,7 +223,7 @@ class Settings(_Spec):
     libraries: list[Name] = Field(
         default=["numpy", "scipy"], description="What students may import."
     )
-    forbid: list[Dotted] = []
+    forbid: list[Forbidden] = []
     tolerant: bool = Field(
         default=True, description="Pass over renamed files and failing top-level code."
     )

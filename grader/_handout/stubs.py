@@ -28,6 +28,8 @@ _IMPORTS = {
     "Callable[": "from collections.abc import Callable",
     "Any": "from typing import Any",
     "NDArray[": "from numpy.typing import NDArray",
+    "pd.": "import pandas as pd",
+    "scipy.sparse.": "import scipy.sparse",
 }
 
 
@@ -71,6 +73,7 @@ def render_stub(course: Course, exercise: Exercise, *, solved: bool = False) -> 
         forbidden=partial(course.forbidden, exercise),
         kind=partial(macros, course.root),
         describe=text.describe,
+        rules=text.rules,
         docstring=text.docstring,
         problem=text.problem,
     )

@@ -1,9 +1,10 @@
 """A spec's types and prose, as Python annotations and docstrings."""
 
 import textwrap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from grader._checks.forbidden import LOOPS, loop_rule
 from grader._checks.kinds import ByHand
 from grader._checks.values.notation import ANY_SIZE, parse_type
 from grader._course.spec import Value
@@ -13,6 +14,13 @@ WIDTH = 100
 
 _DTYPES = {"float": "np.float64", "int": "np.int64", "bool": "np.bool_", "str": "np.str_"}
 _WORDS = {"callable": "function", "callables": "list of functions", "any": "any value"}
+_WORDS |= {"frame": "pandas DataFrame", "series": "pandas Series", "sparse": "SciPy sparse matrix"}
+_IGNORED = {
+    "row_order": "The order of the rows does not matter.",
+    "index": "The index does not matter.",
+    "column_order": "The order of the columns does not matter.",
+    "kinds": "A column may hold categories or their values, and True and False or 1 and 0.",
+}
 
 
 def _has_default(value: Value) -> bool:
@@ -58,6 +66,15 @@ def describe(value: Value) -> str:
     if value.choices:
         text += f", one of {', '.join(map(repr, value.choices))}"
     return f"{text}. {' '.join(value.doc.split())}".rstrip()
+
+
+def rules(banned: Sequence[str], ignored: Sequence[str]) -> Iterator[str]:
+    """A sentence for each thing that a task forbids, or leaves to the student."""
+    if names := [name for name in banned if name not in LOOPS]:
+        yield f"Do not use: {', '.join(names)}."
+    if rule := loop_rule(banned):
+        yield f"Use {rule}." + " A comprehension counts as one." * ("for" in banned)
+    yield from (_IGNORED[each] for each in ignored)
 
 
 def problem(spec: Any) -> str:

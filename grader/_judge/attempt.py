@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from grader._checks.attempt import Attempt, Caller
 from grader._checks.calling import Outcome, Stopped
 from grader._checks.measuring import measure
+from grader._course.libraries import promises_arrays
 from grader._course.spec import Group
 from grader._judge.fixtures import ExerciseFixtures, Fixtures
 from grader._judge.suite import Test
@@ -69,6 +70,7 @@ class GradedAttempt(Attempt):
             return value
 
         caller.forwards_logs = "caplog" in test.item.fixturenames
+        caller.wants_arrays = promises_arrays(test.task)
         try:
             with caller.handles.expiring(), redirect_stdout(io.StringIO()):
                 self.exercise.suite.run(test, solution.draw, code, caller.scratch.path)

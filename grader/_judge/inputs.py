@@ -81,5 +81,6 @@ def _value(name: str, spec: Value, sizes: Mapping[str, int], rng: Generator, sma
     if "default" in spec.model_fields_set and not spec.range:
         return spec.default
     if (value := declared.adapter.draw(declared.base, shape, spec.range, rng, small)) is None:
-        raise ValueError(f"{name} cannot be drawn from its type. Give it `choices`, or use @inputs")
+        advice = "Use @inputs in cases.py, or give it `choices`"
+        raise ValueError(f"{name} cannot be drawn from its type, {declared.base}. {advice}")
     return value

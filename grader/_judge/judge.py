@@ -1,5 +1,6 @@
 """Grades submissions, one after another. A judge takes over its process: signals, limits, seeds."""
 
+import importlib
 import os
 import re
 import time
@@ -17,6 +18,7 @@ from grader._checks.loading.statements import imported
 from grader._checks.runner import MAX_NOTES, Runner
 from grader._checks.verdict import Verdict
 from grader._course.course import Course
+from grader._course.libraries import needed_by
 from grader._course.spec import Exercise
 from grader._errors import GraderFault, InputError
 from grader._judge import results
@@ -37,6 +39,8 @@ class Judge:
         self.course, self._options, self.sandbox = course, options, sandbox
         self.attempts: dict[str, GradedAttempt] = {}  # on the last exercise, for `verify`
         self.reseed(course.secret)
+        if "pandas" in course.settings.libraries:  # not while a student's reply is on the clock
+            importlib.import_module("pandas")
 
     def __enter__(self) -> "Judge":
         return self
@@ -104,7 +108,12 @@ class Judge:
             return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
         if self._is_late():
             raise GraderFault(Finding("out_of_time"))
-        setup = exercise.memory_limit, _libraries(answer), lay_out(files, answer), self._deadline
+        setup = (
+            exercise.memory_limit,
+            _libraries(answer, exercise),
+            lay_out(files, answer),
+            self._deadline,
+        )
 
         def start() -> SandboxCaller:
             return self.sandbox.start(*setup, is_last_try)
@@ -122,9 +131,9 @@ class Judge:
         return result
 
 
-def _libraries(answer: Answer) -> tuple[str, ...]:
+def _libraries(answer: Answer, exercise: Exercise) -> tuple[str, ...]:
     """The parts of the course's libraries that this code seems to use, for a zygote to import."""
-    found = set()
+    found = {module for task in exercise.tasks for module in needed_by(task)}
     for library in set(answer.setup.libraries) - {"numpy"}:
         for program in (each for each in answer.programs if library in each.text):
             if library in (names := imported(program.tree.body)):

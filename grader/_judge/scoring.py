@@ -87,6 +87,6 @@ def _signature(failures: list[CaseResult]) -> str | None:
 
 
 def _rounded(value: Any) -> Any:
-    if (numbers := as_numbers(value)) is not None:
+    if (numbers := as_numbers(value, tables=False)) is not None:
         return numbers.shape, [f"{round(x, 9) + 0.0:.4g}" for x in numbers.ravel()[:50].tolist()]
     return show(value)

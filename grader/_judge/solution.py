@@ -12,7 +12,16 @@ from grader._checks.check import Case, Check
 from grader._checks.measuring import alike, measure
 from grader._checks.runner import OPTIMISERS
 from grader._checks.values.base import Tolerance, plain
-from grader._checks.values.notation import ANY_SIZE, NUMERIC, evaluate, parse_type, sizes_in
+from grader._checks.values.codec import encode
+from grader._checks.values.notation import (
+    ANY_SIZE,
+    NUMERIC,
+    as_promised,
+    evaluate,
+    fits,
+    parse_type,
+    sizes_in,
+)
 from grader._checks.values.numbers import as_numbers
 from grader._course.course import Course
 from grader._course.spec import Exercise, Group, Task
@@ -30,7 +39,7 @@ def describe(course: Course, exercise: Exercise, task: Task) -> Check:
         task.kind,
         {name: value.type for name, value in task.args.items()},
         {name: value.type for name, value in task.returns.items()},
-        Tolerance(task.tolerance, task.absolute_tolerance),
+        Tolerance(task.tolerance, task.absolute_tolerance, tuple(task.ignore)),
         task.time_limit,
         task.in_place,
         course.forbidden(exercise, task),
@@ -79,7 +88,8 @@ class Solution:
     def answer(self, args: Mapping[str, Any]) -> Any:
         """The reference's. Its exceptions are the author's to see, so they pass through."""
         kind, given = self.check.kind, plain(args)
-        return plain(kind.obtain(kind.as_defined(self.reference, given), given))
+        value = plain(kind.obtain(kind.as_defined(self.reference, given), given))
+        return as_promised(value, self.check.returns)
 
     def case(self, args: dict[str, Any], is_public: bool = False, is_unique: bool = True) -> Case:
         expected, certificate = self.answer(args), self._certificate
@@ -100,7 +110,8 @@ class Solution:
         return case
 
     def _mistaken(self, name: str, args: Mapping[str, Any]) -> Outcome:
-        return call(self.check.kind, self.check.kind.as_defined(self.mistakes[name], args), args)
+        outcome = call(self.check.kind, self.check.kind.as_defined(self.mistakes[name], args), args)
+        return outcome._replace(value=as_promised(outcome.value, self.check.returns))
 
     def _noisy(self, case: Case) -> set[str]:
         """The mistakes whose wrong outcome changes with the last digits of the input."""
@@ -125,6 +136,10 @@ class Solution:
         sizes = sizes_in(self.check.args, case.args)
         for (name, text), part in zip(returns.items(), parts, strict=True):
             declared, numbers = parse_type(text), as_numbers(part)
+            if declared.adapter.library and not fits(part, text):
+                raise ValueError(f"the reference's {name} is a {type(part).__name__}, not a {text}")
+            if declared.adapter.library:
+                encode(part)  # or no student's answer could arrive
             if declared.base not in NUMERIC or not declared.size_names() <= sizes.keys():
                 continue
             if numbers is None:

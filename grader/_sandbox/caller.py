@@ -9,12 +9,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from grader._checks.calling import Outcome, Stopped, exception_class
 from grader._checks.findings import Finding
 from grader._checks.process.caller import Opaque, ProcessCaller
 from grader._checks.process.watch import Process
+from grader._checks.values.base import adapter_for, unlabelled
 from grader._sandbox.guard import guarded
 from grader._sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 from grader._sandbox.scratch import Scratch
@@ -43,6 +42,7 @@ class SandboxCaller(ProcessCaller):
         self.scratch, self._deadline, self._blame_kills = scratch, deadline, blame_kills
         self.raised: tuple[BaseException, Outcome] | None = None  # by the last single call
         self.forwards_logs = False
+        self.wants_arrays = False  # in place of the tables that single calls return
 
     @contextmanager
     def timed(self, seconds: float) -> Iterator[None]:
@@ -63,8 +63,8 @@ class SandboxCaller(ProcessCaller):
             outcome, effects = self._outcome()
         changed, warned, logged = effects or (dict[Any, Any](), [], [])
         for key, argument in [*enumerate(args), *kwargs.items()]:
-            if key in changed and isinstance(argument, np.ndarray | list):
-                argument[:] = changed[key]
+            if key in changed:
+                adapter_for(argument).overwrite(argument, changed[key])
         print(outcome.printed, end="")
         for category, text in warned:
             kind = exception_class(category) or UserWarning
@@ -80,7 +80,7 @@ class SandboxCaller(ProcessCaller):
 
     def _result(self, outcome: Outcome) -> Any:
         if not outcome.error:
-            return outcome.value
+            return unlabelled(outcome.value) if self.wants_arrays else outcome.value
         kind = exception_class(outcome.error) or RuntimeError
         try:
             error = (kind if issubclass(kind, Exception) else RuntimeError)(outcome.text)

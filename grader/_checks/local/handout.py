@@ -11,7 +11,7 @@ from ..check import Case, Check, Condition
 from ..findings import Finding
 from ..kinds import KINDS
 from ..loading.answer import Setup
-from ..values.base import Tolerance
+from ..values.base import MissingLibrary, Tolerance
 from ..values.codec import CodecError
 from ..values.formulas import Formula, pack, unpack
 
@@ -69,7 +69,9 @@ class PublicExercise:
                 raise ValueError("it is from another version")
             tasks = list(map(PublicTask.loads, found["tasks"]))
             return cls(**found | {"setup": Setup(**found["setup"]), "tasks": tasks})
-        except (ValueError, LookupError, TypeError, AttributeError, CodecError):
+        except (ValueError, LookupError, TypeError, AttributeError, CodecError) as error:
+            if error.args and isinstance(missing := error.args[0], MissingLibrary):
+                raise HandoutError(Finding("missing_library", name=missing)) from None
             raise HandoutError(Finding("damaged_handout")) from None
 
 

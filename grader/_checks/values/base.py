@@ -1,5 +1,6 @@
 """What an adapter does for its type, and the functions that pick the adapter for a value."""
 
+import importlib
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -8,16 +9,20 @@ import numpy as np
 MAX_DEPTH = 32
 MAX_TEXT = 1500
 Change = Callable[[Any], Any]
+Ignorable = Literal["row_order", "index", "column_order", "kinds"]
 
 
 class Tolerance(NamedTuple):
     relative: float = 1e-6  # of the largest expected entry, so that zeros need not be exact
     absolute: float = 1e-9
+    ignored: tuple[str, ...] = ()  # of a table: what does not matter, each an Ignorable
 
 
 class Difference(NamedTuple):
     kind: Literal["same", "value", "nan", "keys", "shape", "type"]
     error: float = np.inf  # in units of the tolerance, where values were compared
+    aspect: str = ""  # for a table: the finding that says what differs
+    column: str = ""  # the expected table's name for the one at fault. It may come from the data.
 
     @property
     def passed(self) -> bool:
@@ -28,10 +33,17 @@ class Difference(NamedTuple):
         return self.kind in ("same", "value", "nan")
 
 
+class MissingLibrary(ValueError):
+    """Its argument is the library's name."""
+
+
 class Adapter:
     """The defaults suit an object that we know nothing about, such as a callback."""
 
     classes: ClassVar[tuple[type, ...]] = ()
+    # For a library that is imported only when a value needs it: the module, and its classes.
+    library = ""
+    class_names: ClassVar[tuple[str, ...]] = ()
     tags: ClassVar[tuple[str, ...]] = ()  # what its values are called on the wire
     # Its names in a spec, each with the annotation that a stub gets.
     annotations: ClassVar[dict[str, str]] = {
@@ -41,7 +53,14 @@ class Adapter:
     }
 
     def __init_subclass__(cls) -> None:
-        ADAPTERS.append(cls())
+        # A library's class may derive from a built-in one, so it is asked first.
+        ADAPTERS.insert(1 if cls.library else len(ADAPTERS), cls())
+
+    def covers(self, kind: type) -> bool:
+        package = f"{self.library.partition('.')[0]}."
+        named = (each for each in kind.__mro__ if each.__name__ in self.class_names)
+        is_named = any(f"{each.__module__}.".startswith(package) for each in named)
+        return is_named or issubclass(kind, self.classes)
 
     def map(self, value: Any, change: Change) -> Any:
         """A copy in which each part is changed, for a value that has parts."""
@@ -50,6 +69,15 @@ class Adapter:
     def plain(self, value: Any, inner: Change) -> Any:
         """A copy in the built-in class. `inner` does the same for a part."""
         return inner(np.array(value)) if hasattr(type(value), "__array__") else value
+
+    def unlabelled(self, value: Any) -> Any:
+        """What it counts as where an array or a list is expected."""
+        return value
+
+    def overwrite(self, value: Any, changed: Any) -> None:
+        """Repeats here what a call in another process did to its argument."""
+        if isinstance(value, np.ndarray | list):
+            value[:] = changed
 
     def identical(self, copy: Any, original: Any) -> bool:
         return copy is original or (copy == original) is True
@@ -99,8 +127,15 @@ _BY_CLASS: dict[type, Adapter] = {}
 
 def adapter_for(value: Any) -> Adapter:
     if (kind := type(value)) not in _BY_CLASS:
-        _BY_CLASS[kind] = next((a for a in ADAPTERS if issubclass(kind, a.classes)), ADAPTERS[0])
+        _BY_CLASS[kind] = next((a for a in ADAPTERS if a.covers(kind)), ADAPTERS[0])
     return _BY_CLASS[kind]
+
+
+def library(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise MissingLibrary(name.partition(".")[0]) from error
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -108,6 +143,14 @@ def plain(value: Any, depth: int = 0) -> Any:
     if type(value) in (float, int, bool, str) or depth > MAX_DEPTH:
         return value
     return adapter_for(value).plain(value, lambda part: plain(part, depth + 1))
+
+
+def unlabelled(value: Any, depth: int = 0) -> Any:
+    """With an array in place of each table in it."""
+    if depth > MAX_DEPTH:
+        return value
+    adapter = adapter_for(value)
+    return adapter.unlabelled(adapter.map(value, lambda part: unlabelled(part, depth + 1)))
 
 
 def identical(copy: Any, original: Any) -> bool:
@@ -120,7 +163,9 @@ def compare(actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
 
 
 def conform(actual: Any, model: Any, numbers: Callable[[Any, Any], Any]) -> Any:
-    return adapter_for(model).conform(actual, model, numbers)
+    if (adapter := adapter_for(model)) is not (own := adapter_for(actual)):
+        actual = own.unlabelled(actual)
+    return adapter.conform(actual, model, numbers)
 
 
 def map_leaves(value: Any, change: Change) -> Any:

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from .base import ADAPTERS, MAX_DEPTH, adapter_for
+from .base import ADAPTERS, MAX_DEPTH, MissingLibrary, adapter_for
 
 MAX_BYTES = 16 << 20
 MAX_ITEMS = 500_000  # outside arrays; each costs far more to decode than to send
@@ -70,6 +70,8 @@ def decode(data: bytes, from_handle: Callable[[int], Any] = _no_handles) -> Any:
 
     try:
         return receive(_from_json(_within_limits(data).decode())[0])
+    except MissingLibrary as missing:
+        raise CodecError(missing) from None
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         raise CodecError("the message is malformed") from None
 

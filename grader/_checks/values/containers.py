@@ -50,7 +50,10 @@ class Sequences(_Collection, Adapter):
 
     def compare(self, actual: Any, expected: Any, tolerance: Tolerance) -> Difference:
         # A tuple's parts are different quantities, so each is held to its own scale.
-        if isinstance(expected, list) and (numbers := as_numbers(expected)) is not None:
+        if (
+            isinstance(expected, list)
+            and (numbers := as_numbers(expected, tables=False)) is not None
+        ):
             return base.compare(actual, numbers, tolerance)
         if (parts := _items(actual)) is None:
             return Difference("type")
@@ -136,6 +139,7 @@ class Dicts(_Collection, Adapter):
 
 
 def _items(value: Any) -> list[Any] | None:
+    value = base.adapter_for(value).unlabelled(value)
     if isinstance(value, np.ndarray):
         return list(np.asarray(value)) if value.ndim else None
     return list(value) if isinstance(value, list | tuple) else None

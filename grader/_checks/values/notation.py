@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from .base import ADAPTERS, Adapter
+from .base import ADAPTERS, Adapter, adapter_for, unlabelled
 
 BASES = {name: adapter for adapter in ADAPTERS for name in adapter.annotations}
 NUMERIC = ("float", "int", "bool")
@@ -48,6 +48,20 @@ def parse_type(text: str) -> Type:
         if size != ANY_SIZE:
             _terms(size)
     return Type(match[1], shape)
+
+
+def as_promised(value: Any, returns: Mapping[str, str]) -> Any:
+    """An author's result, with an array for each table where the spec promises no table."""
+
+    def one(part: Any, text: str) -> Any:
+        if (base := parse_type(text).base) in SHAPED:
+            return unlabelled(part)
+        return adapter_for(part).unlabelled(part) if base in ("list", "set") else part
+
+    if len(returns) == 1:
+        return one(value, *returns.values())
+    is_whole = isinstance(value, tuple | list) and len(value) == len(returns)
+    return type(value)(map(one, value, returns.values())) if is_whole else value
 
 
 def fits(value: Any, type_text: str) -> bool:

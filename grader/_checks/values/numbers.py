@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .base import MAX_DEPTH, Adapter, Change, Difference, Tolerance, exactly
+from .base import MAX_DEPTH, Adapter, Change, Difference, Tolerance, exactly, unlabelled
 
 MAX_CONDITION = 100  # of a drawn matrix
 _MAX_LENGTH = 1 << 24
@@ -137,9 +137,12 @@ class Numbers(Adapter):
         return value
 
 
-def as_numbers(value: Any, kinds: str = "biuf") -> NDArray[Any] | None:
+def as_numbers(value: Any, kinds: str = "biuf", tables: bool = True) -> NDArray[Any] | None:
     """A plain array with one of these kinds of entry. Subclasses lose their idea of equality."""
-    if not _could_be_array(value, MAX_DEPTH, str if kinds == "U" else complex):
+    entry = str if kinds == "U" else complex
+    if not _could_be_array(value, entry) and not (
+        tables and _could_be_array(value := unlabelled(value), entry)
+    ):
         return None
     try:
         array = _without_zero_imaginary(np.asarray(value))
@@ -155,9 +158,9 @@ def has_shape(lengths: tuple[int, ...], shape: tuple[str, ...]) -> bool:
     )
 
 
-def _could_be_array(value: Any, depth: int, entry: type) -> bool:
+def _could_be_array(value: Any, entry: type, depth: int = MAX_DEPTH) -> bool:
     if isinstance(value, list | tuple):
-        return depth > 0 and all(_could_be_array(item, depth - 1, entry) for item in value)
+        return depth > 0 and all(_could_be_array(item, entry, depth - 1) for item in value)
     return isinstance(value, (int, float, np.generic, np.ndarray, entry))
 
 
