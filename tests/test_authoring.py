@@ -18,8 +18,10 @@ from grader._course.course import load_course
 from grader._errors import InputError
 
 GUIDE = (ROOT / "docs/authors.md").read_text(encoding="utf-8")
-# A code block, with the file that the line above it names, if any.
-BLOCKS = re.findall(r"(?:^`(\S+)`(?:, continued)?\n\n)?^```\w+\n(.*?)^```", GUIDE, re.M | re.S)
+# Commands, or a code block with the file that the line above it names.
+BLOCKS = re.findall(
+    r"(?:^`(\S+)`(?:, continued)?\n\n|(?=^```sh))^```\w+\n(.*?)^```", GUIDE, re.M | re.S
+)
 
 
 @pytest.fixture(scope="module")

@@ -70,7 +70,8 @@ def column_from(described: Any) -> Any:
         case "times", str(name), np.ndarray(ndim=1) as values if _TIME.fullmatch(name):
             return pd.array(values.view(name))
         case "zoned", times, str() | float() as zone:
-            place = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone))
+            # Only a known zone's name reaches pandas, which would take others for files.
+            place = ZoneInfo(zone).key if isinstance(zone, str) else timezone(timedelta(0, zone))
             return column_from(times).tz_localize("UTC").tz_convert(place)
         case "periods", str(name), np.ndarray(ndim=1) as ordinals:
             return pd.arrays.PeriodArray(ordinals, dtype=pd.PeriodDtype(name[:40]))
