@@ -1,11 +1,19 @@
 """The versioned record of one graded submission. Every report and export is made from it."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    computed_field,
+)
 
 from grader import __version__
+from grader._points import rounded, total
 
 Status = Literal[
     "passed",
@@ -19,6 +27,14 @@ Status = Literal[
     "awaiting_marking",
 ]
 Isolation = Literal["sandbox", "user", "process"]
+
+
+def _shown(points: float, info: SerializationInfo) -> float:
+    return points if info.context == "unrounded" else rounded(points)
+
+
+# Totals are summed from these as they are. Only what is written out is rounded.
+Points = Annotated[float, PlainSerializer(_shown, when_used="json")]
 
 
 class _Record(BaseModel):
@@ -65,8 +81,8 @@ class Example(_Record):
 class GroupResult(_Record):
     title: str
     status: Literal["passed", "failed", "not_run"]
-    score: float
-    max_score: float
+    score: Points
+    max_score: Points
     failed_test: str | None = None  # the title of the hidden test, where one failed
 
 
@@ -96,8 +112,8 @@ class WrittenAnswer(_Record):
 class TaskResult(_Record):
     id: str
     status: Status
-    score: float | None  # None if the grader failed, or while it awaits marking
-    max_score: float
+    score: Points | None  # None if the grader failed, or while it awaits marking
+    max_score: Points
     diagnosis: Diagnosis | None = None
     message: str = ""  # what happened, with no hidden value and no text from a hidden case
     location: Location | None = None
@@ -136,13 +152,13 @@ class ExerciseResult(_Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def max_score(self) -> float:
-        return round(sum(task.max_score for task in self.tasks if not task.bonus), 6)
+        return rounded(sum(task.max_score for task in self.tasks if not task.bonus))
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def pending(self) -> float:
         """The points that are still to be marked. `score` counts the others."""
-        return round(sum(task.max_score for task in self.tasks if task.is_pending), 6)
+        return rounded(sum(task.max_score for task in self.tasks if task.is_pending))
 
 
 class Result(_Record):
@@ -158,17 +174,17 @@ class Result(_Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def score(self) -> float | None:
-        return total(exercise.score for exercise in self.exercises)
+        return total(task.score for _, task in self.tasks() if not task.is_pending)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def max_score(self) -> float:
-        return round(sum(exercise.max_score for exercise in self.exercises), 6)
+        return rounded(sum(task.max_score for _, task in self.tasks() if not task.bonus))
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def pending(self) -> float:
-        return round(sum(exercise.pending for exercise in self.exercises), 6)
+        return rounded(sum(task.max_score for _, task in self.tasks() if task.is_pending))
 
     def tasks(self) -> Iterator[tuple[ExerciseResult, TaskResult]]:
         return ((exercise, task) for exercise in self.exercises for task in exercise.tasks)
@@ -181,9 +197,3 @@ class Result(_Record):
             for exercise in self.exercises
         ]
         return self.model_copy(update={"exercises": exercises})
-
-
-def total(scores: Iterable[float | None]) -> float | None:
-    """The sum, or None if any part could not be graded."""
-    parts = list(scores)
-    return None if None in parts else round(sum(part or 0.0 for part in parts), 6)

@@ -87,7 +87,7 @@ def test_bad_input_leaves_the_gradebook_as_it_was(graded):
     assert book.read_bytes() == before
     with Writer.open(graded / "out"):
         assert "Another batch" in batch(graded, "in", status=2).stderr
-    query(graded / "out", "PRAGMA user_version = 2")
+    query(graded / "out", "PRAGMA user_version = 3")
     before = book.read_bytes()
     assert "newer version" in batch(graded, "in", status=2).stderr
     assert book.read_bytes() == before

@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from grader._errors import InputError
+from grader._gradebook.people import Id
 from grader._gradebook.scheme import Deadline, Scheme
 from grader._gradebook.standing import Marks
 from grader._lms.sheets import read_canvas, read_moodle
@@ -14,7 +15,7 @@ SCHEME = Scheme("", {}, ["regression"], ["svm"])
 
 def marks(student, score, *aliases, name=""):
     figures = {"raw_score": score, "score": score, "max_score": 10}
-    return Marks(student=student, name=name, aliases=list(aliases), **figures)
+    return Marks(student=student, name=name, ids=tuple(map(Id.from_alias, aliases)), **figures)
 
 
 def saved(folder, text):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from grader._gradebook.people import Enrolment, Person
 from grader._lms.code_pages import was_garbled
@@ -13,7 +13,6 @@ from grader._lms.tables import squash
 from grader._submission.files import REASONS, Submission, read_members
 
 MAX_FILE_FLAGS = 5
-_LATE = "Marked late by Canvas. The download gives no time, so no penalty was applied."
 # Only these name a group, in place of its members.
 _GROUP_LAYOUTS = ("canvas", "moodle", "brightspace", "folders", "files", "pattern")
 
@@ -24,7 +23,6 @@ class Cohort:
     people: dict[str, Listed]  # for the students whom the roster knows
     absent: dict[str, Listed]  # who submitted nothing
     roster: Roster | None
-    dissolved: list[str] = field(default_factory=list)  # groups now listed by their members
     is_other_worksheet: bool = False  # the roster has Moodle's numbers for another assignment
 
 
@@ -83,7 +81,6 @@ def _dissolve(
         student, ids = (entry.student, entry.ids) if is_own else (_free_id(listed, taken), [])
         own = replace(entry, student=student, ids=ids, team=entry.student, flags=[*entry.flags])
         _add(cohort, own, listed)
-    cohort.dissolved = [entry.student for entry, _ in groups if entry.student not in cohort.entries]
 
 
 def _match(roster: Roster, entry: Entry, layout: str, is_anonymous: bool) -> Listed | None:
@@ -142,7 +139,7 @@ def enrolments(cohort: Cohort) -> Iterator[Enrolment]:
             submission.digest,
             entry.time,
             entry.late,
-            [_LATE] * (entry.late and not entry.time) + entry.flags + _unread_files(submission),
+            entry.flags + _unread_files(submission),
             entry.team,
             entry.is_group,
             entry.uploads,

@@ -17,10 +17,11 @@ from grader._errors import GraderFault, InputError
 from grader._files import read_course
 from grader._gradebook import database
 from grader._gradebook.book import Gradebook
+from grader._gradebook.joining import Intake
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.writer import Writer
 from grader._lms.exports import save_grades
-from grader._submission.files import read_members
+from grader._submission.files import Member, read_members
 
 T = TypeVar("T")
 Outdated = dict[str, tuple[str, ...]]  # the exercises to grade, by student
@@ -43,6 +44,7 @@ class Batch:
     exercise_ids: tuple[str, ...]
     assignments: tuple[str, ...]
     unconfined: bool
+    add: bool = False
 
 
 def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], list[str]]:
@@ -52,18 +54,26 @@ def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], li
     with open_class(batch, scheme, say) as (download, cohort):
         # Every submission is read first, so that a damaged download changes nothing.
         students = list(enrolments(cohort))
+        intake = Intake(
+            students, download.layout, download.unassigned, bool(batch.roster), batch.add
+        )
         with Writer.open(batch.out) as book:
-            book.begin(scheme, students, download.unassigned, cohort.dissolved)
-            outdated = {s: exercises for s in cohort.entries if (exercises := book.outdated(s))}
+            sources = book.begin(scheme, intake)
+            outdated = {s: exercises for s in sources if (exercises := book.outdated(s))}
             if outdated:
-                _grade(batch, book, cohort, outdated)
-            book.finish(check_student_ids(cohort, book.student_ids()))
-            say(summary.work_done(outdated, len(cohort.entries)))
-            everyone = list(book.marks())
-            save_grades(book, everyone)
-            moves = book.announce(everyone)
-    failed = [m.student for m in everyone if m.score is None and m.student in cohort.entries]
-    return list(summary.lines(everyone, scheme.max_score, moves, download.unassigned)), failed
+                files = {student: cohort.entries[sources[student]].members for student in outdated}
+                _grade(batch, book, files, outdated)
+            book.finish(_id_flags(book, cohort, sources), sources)
+            say(summary.work_done(outdated, len(sources)))
+            everyone, moves = book.publish(save_grades)
+    failed = [marks.student for marks in everyone if marks.lacks_score and marks.student in sources]
+    return list(summary.lines(everyone, scheme, moves, download.unassigned, batch.out)), failed
+
+
+def last_scheme(out: Path) -> Scheme | None:
+    with suppress(InputError), database.reading(out) as db:
+        return Gradebook(db, out).scheme
+    return None
 
 
 def _scheme(batch: Batch) -> Scheme:
@@ -72,18 +82,24 @@ def _scheme(batch: Batch) -> Scheme:
 
     def stamp() -> str:
         files = {name: hashlib.sha256(data).digest() for name, data in read_course(root).items()}
-        state = ascii([__version__, root.resolve(), selection, files])
+        state = ascii([__version__, root.resolve(), selection, batch.add, files])
         return hashlib.sha256(state.encode()).hexdigest()
 
-    with suppress(InputError), database.reading(batch.out) as db:
-        if (last := Gradebook(db, batch.out).scheme).stamp == stamp():
-            return last
+    last = last_scheme(batch.out)
+    if last and last.stamp == stamp():
+        return last
     from grader._batch.scheme import make_scheme
 
-    return make_scheme(root, *selection, stamp)
+    return make_scheme(root, *selection, stamp, continuing=last if batch.add else None)
 
 
-def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> None:
+def _id_flags(book: Writer, cohort: Cohort, sources: dict[str, str]) -> dict[str, list[str]]:
+    stated = {(sources.get(student, student), value) for student, value in book.student_ids()}
+    flags = check_student_ids(cohort, sorted(stated))
+    return {student: flags.get(source, []) for student, source in sources.items()}
+
+
+def _grade(batch: Batch, book: Writer, files: dict[str, list[Member]], outdated: Outdated) -> None:
     from grader._course.course import load_course
     from grader._judge.options import Options
     from grader._judge.pool import Job, grade_all
@@ -96,9 +112,11 @@ def _grade(batch: Batch, book: Writer, cohort: Cohort, outdated: Outdated) -> No
         ):
             raise GraderFault(f"The exercise {name} was changed as the run began. Run it again.")
     hidden = tuple(place.resolve() for place in (batch.path, batch.out, batch.roster) if place)
-    options = Options(pictures="failed", unconfined=batch.unconfined, hidden=hidden)
+    options = Options(
+        pictures="failed", unconfined=batch.unconfined, hidden=hidden, has_roster=book.has_roster
+    )
     jobs = (
-        Job(student, read_members(cohort.entries[student].members), exercise_ids)
+        Job(student, read_members(files[student]), exercise_ids)
         for student, exercise_ids in outdated.items()
     )
     if batch.cluster:

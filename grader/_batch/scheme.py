@@ -5,31 +5,55 @@ from pathlib import Path
 
 from grader._course.course import Course, load_course
 from grader._course.spec import Exercise
-from grader._gradebook.scheme import Deadline, ExerciseScheme, Scheme
+from grader._errors import InputError
+from grader._gradebook.scheme import Assignment, Deadline, ExerciseScheme, Scheme
 from grader._output.notices import public_answers, which_course
 
 
 def make_scheme(
-    root: Path, exercise_ids: Sequence[str], assignments: Sequence[str], stamp: Callable[[], str]
+    root: Path,
+    exercise_ids: Sequence[str],
+    assignments: Sequence[str],
+    stamp: Callable[[], str],
+    continuing: Scheme | None = None,
 ) -> Scheme:
+    """If it continues another, it has that one's exercises, or is refused."""
     course = load_course(root)
     exercises = course.select(exercise_ids, assignments)
+    if continuing:
+        if not (exercise_ids or assignments):
+            exercises = [ex for ex in exercises if ex.id in continuing.parts]
+            assignments = [
+                name for name in course.settings.assignments if name in continuing.titles
+            ]
+        if {exercise.id for exercise in exercises} != continuing.parts.keys():
+            raise InputError(
+                f"--add must grade what the gradebook holds: {', '.join(continuing.parts)}, from "
+                f"the course at {continuing.course_root}. "
+                "Leave out -e and -a, or use another --out."
+            )
     parts = {
         exercise.id: ExerciseScheme(
             {task.id: task.points for task in exercise.tasks},
             course.fingerprint(exercise),
             _deadline(course, exercise, assignments),
+            exercise.title,
+            bonus=[task.id for task in exercise.tasks if getattr(task, "bonus", False)],
+            manual=[task.id for task in exercise.tasks if getattr(task.kind, "is_manual", False)],
         )
         for exercise in exercises
     }
+    chosen = []
     titles: list[str] = []
     others: list[str] = []
     for name, assignment in course.settings.assignments.items():
         graded = name in assignments if assignments else parts.keys() & assignment.exercises
         (titles if graded else others).extend(filter(None, [name, assignment.title]))
+        if graded:
+            chosen.append(Assignment(name, assignment.title, getattr(assignment, "weight", None)))
     notices = "\n".join([which_course(course), *public_answers(course, exercises), ""])
     scheme = Scheme(
-        str(course.root), parts, titles, others, list(course.exercises), stamp(), notices
+        str(course.root), parts, titles, others, list(course.exercises), stamp(), notices, chosen
     )
     course.require_unchanged(course.stamps)
     return scheme
@@ -38,12 +62,10 @@ def make_scheme(
 def _deadline(course: Course, exercise: Exercise, named: Sequence[str]) -> Deadline | None:
     """That of the assignment named on the command line, else of the first with this exercise."""
     settings = course.settings
-    for name in [*named, *settings.assignments]:
-        assignment = settings.assignments[name]
-        if exercise.id in assignment.exercises:
-            if assignment.due is None:
-                return None
-            policy = assignment.late or settings.late
-            terms = policy.model_dump() if policy else {}
-            return Deadline(assignment.due.isoformat(), settings.timezone, **terms)
-    return None
+    listed = (settings.assignments[name] for name in [*named, *settings.assignments])
+    assignment = next((each for each in listed if exercise.id in each.exercises), None)
+    due = assignment.due.isoformat() if assignment and assignment.due else None
+    policy = (assignment and assignment.late) or settings.late
+    if not (due or policy):
+        return None
+    return Deadline(due, settings.timezone, **(policy.model_dump() if policy else {}))

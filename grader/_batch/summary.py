@@ -1,9 +1,15 @@
 """What a batch tells the instructor when it ends."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
 
+from grader._gradebook.commands import override_command
+from grader._gradebook.editor import Move
+from grader._gradebook.scheme import Scheme
+from grader._gradebook.scoring import no_time_flag
 from grader._gradebook.standing import Marks
-from grader._gradebook.writer import Move
 from grader._output.plain import listed, one_line, points
 
 MAX_TABLE_ROWS = 40
@@ -16,21 +22,71 @@ def work_done(graded: Mapping[str, Sequence[str]], submissions: int) -> str:
 
 
 def lines(
-    everyone: list[Marks], max_score: float, moves: list[Move], unassigned: list[tuple[str, str]]
+    everyone: list[Marks],
+    scheme: Scheme,
+    moves: list[Move],
+    unassigned: list[tuple[str, str]],
+    folder: Path,
 ) -> Iterator[str]:
-    scores = [(_who(m), m.score) for m in everyone if m.submitted and m.score is not None]
-    if len(scores) <= MAX_TABLE_ROWS:
-        width = max((len(who) for who, _ in scores), default=0)
-        yield from (f"{who:{width}}  {points(score):>6} / {max_score:g}" for who, score in scores)
-    if scores:
-        mean = sum(score for _, score in scores) / len(scores)
-        yield f"Mean of {len(scores)}: {points(mean)} / {max_score:g}"
+    scored = [marks for marks in everyone if marks.has_grade and marks.score is not None]
+    if len(scored) <= MAX_TABLE_ROWS:
+        width = max((len(one_line(marks.who)) for marks in scored), default=0)
+        for marks in scored:
+            figures = f"{points(marks.score):>6} / {points(scheme.max_score)}"
+            yield f"{one_line(marks.who):{width}}  {figures}{pending(marks.pending)}"
+    if scored:
+        mean, waiting = fmean(m.score or 0 for m in scored), fmean(m.pending for m in scored)
+        figures = f"{points(mean)} / {points(scheme.max_score)}{pending(waiting)}"
+        yield f"Mean of {len(scored)}: {figures}"
+    yield from _to_mark(everyone, folder)
     moved = [f"{who}: {points(a, 'no score')} -> {points(b, 'no score')}" for who, a, b in moves]
     yield from listed("Scores that moved", moved, limit=len(moved))
-    yield from listed("Submitted nothing", [_who(m) for m in everyone if not m.submitted])
-    yield from listed("Flags", [f"{_who(m)}: {flag}" for m in everyone for flag in m.flags])
+    yield from listed("Excused", [marks.who for marks in everyone if marks.excused])
+    yield from listed("Submitted nothing", [marks.who for marks in everyone if not marks.has_grade])
+    flags = [
+        f"{marks.who}: {flag}"
+        for marks in everyone
+        for flag in marks.flags
+        if not (scheme.has_late_penalty and flag == no_time_flag(marks.layout))
+    ]
+    yield from listed("Flags", flags)
     yield from listed("Unassigned files", [f"{file}: {why}" for file, why in unassigned])
+    yield from without_times(everyone, scheme, folder)
 
 
-def _who(marks: Marks) -> str:
-    return one_line(f"{marks.student} ({marks.name})" if marks.name else marks.student)
+def pending(amount: float) -> str:
+    return f", with {points(amount)} pending" if amount else ""
+
+
+def _to_mark(everyone: list[Marks], folder: Path) -> Iterator[str]:
+    counts = Counter(task for marks in everyone for task in marks.unmarked)
+    if counts:
+        yield f"Awaiting marking: {', '.join(f'{task} ({n})' for task, n in counts.items())}"
+        command = override_command(folder, "WHO", "--mark TASK=POINTS")
+        yield f"  `grader report` shows the answers. To mark one: {command}"
+
+
+def without_times(everyone: list[Marks], scheme: Scheme, folder: Path) -> Iterator[str]:
+    """Where the late policy could not be applied."""
+    if not scheme.has_late_penalty:
+        return
+    late = [marks.who for marks in everyone if marks.late_without_time]
+    yield from listed("Late, but without a time, so no penalty was applied", late, limit=len(late))
+    if late:
+        yield (
+            "Give batch a --roster with a column of submission times, or set each by hand: "
+            f"{override_command(folder, 'WHO', '--late-days N')}. "
+            "If the LMS deducts for lateness itself, do neither."
+        )
+    elif any(deadline.due for deadline in scheme.deadlines) and _nobody_has_a_time(everyone):
+        yield (
+            "The late policy was not applied: the download gives no times. Give batch a --roster "
+            "that has them, such as Moodle's grading worksheet."
+        )
+
+
+def _nobody_has_a_time(everyone: list[Marks]) -> bool:
+    """Canvas and ILIAS mark what is late, so there all else is known to be on time."""
+    open_ = [m for m in everyone if m.submitted and m.layout not in ("canvas", "ilias")]
+    known = (each.submitted or each.by_hand is not None for m in open_ for each in m.lateness)
+    return bool(open_) and not any(known)

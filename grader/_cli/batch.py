@@ -7,6 +7,7 @@ import click
 
 from grader._cli import common
 from grader._cli.common import PATH
+from grader._course.location import is_course
 from grader._errors import GraderFault
 
 LAYOUTS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace", "ilias")
@@ -16,6 +17,7 @@ LAYOUTS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace", "ilias
 @click.argument("path", type=PATH)
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="The gradebook's folder.")
 @click.option("--roster", type=PATH, metavar="FILE", help="The class list, as CSV or xlsx.")
+@click.option("--add", is_flag=True, help="Grade these students, and leave the others as they are.")
 @click.option(
     "--layout",
     type=click.Choice([*LAYOUTS, "folders", "files"]),
@@ -44,12 +46,15 @@ def command(path: Path, out: Path, **options: Any) -> None:
     PATH is an LMS download, zipped or not, or has a folder or a file for each student. Writes
     DIR/gradebook.sqlite and DIR/grades.csv. A rerun grades only what is new or has changed.
     """
-    from grader._batch.run import Batch, grade_class
+    from grader._batch.run import Batch, grade_class, last_scheme
     from grader._lms.exports import GRADES
 
     if options["layout"] and options["pattern"]:
         raise click.UsageError("Give --layout or --pattern, not both.")
-    summary, failed = grade_class(Batch(common.course_root(path), path, out, **options), common.say)
+    last = last_scheme(out) if options["add"] and not common.named_course() else None
+    is_there = last and is_course(Path(last.course_root))
+    root = Path(last.course_root) if last and is_there else common.course_root(path)
+    summary, failed = grade_class(Batch(root, path, out, **options), common.say)
     common.show(*summary, f"Grades: {out / GRADES}")
     if failed:
         raise GraderFault(

@@ -22,6 +22,9 @@ PATH = click.Path(path_type=Path)
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Go ahead even where student code cannot be confined."
 )
+section_option = click.option(
+    "--section", "sections", multiple=True, metavar="NAME", help="Only this section. Repeatable."
+)
 jobs_option = click.option(
     "-j",
     "--jobs",

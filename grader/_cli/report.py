@@ -2,12 +2,13 @@ from pathlib import Path
 
 import click
 
-from grader._cli.common import PATH, reopen_course, say
+from grader._cli.common import PATH, reopen_course, say, section_option
 
 
 @click.command("report")
 @click.argument("folder", metavar="DIR", type=PATH)
-def command(folder: Path) -> None:
+@section_option
+def command(folder: Path, sections: tuple[str, ...]) -> None:
     """Write the class report and a feedback page for each student.
 
     DIR is the --out folder of `grader batch`. Only DIR/feedback/ is meant for students.
@@ -16,7 +17,7 @@ def command(folder: Path) -> None:
     from grader._report.site import write_site
 
     with Gradebook.open(folder) as book:
-        figures = write_site(book, reopen_course(book.course_root), folder)
+        figures = write_site(book, reopen_course(book.course_root), sections)
         if not book.finished:
             say("The batch has not finished, so some students have no score yet.")
     say(f"Feedback pages for students: {len(figures.rows)} in {folder / 'feedback'}")

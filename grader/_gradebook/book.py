@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from grader._gradebook import damage, database
+from grader._gradebook import damage, database, overrides
+from grader._gradebook.people import Enrolment
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.scoring import marks_of
 from grader._gradebook.standing import Marks, Standing
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from grader._result import Result
 
 _WEAKEST_FIRST = ["process", "user", "sandbox"]
+_SCORES = "fingerprint, score, task_scores, pending, results.flags"
 Book = TypeVar("Book", bound="Gradebook")
 
 
@@ -57,19 +59,33 @@ class Gradebook:
         for student in self._db.execute("SELECT * FROM students ORDER BY student"):
             yield self._marks(student)
 
+    @property
+    def has_roster(self) -> bool:
+        return self._meta("roster") == "given"
+
+    def enrolments(self) -> list[Enrolment]:
+        rows = self._db.execute("SELECT * FROM students ORDER BY student")
+        return list(map(Enrolment.from_row, rows))
+
+    def shared_marks(self, members: Sequence[Marks]) -> Marks:
+        """Those of a group, without anything that was decided for only some of its members."""
+        row = self._student(members[0].student)
+        decided = overrides.shared([self._log(member.student) for member in members])
+        return marks_of(self.scheme, row, self._results(row["student"], _SCORES), decided)
+
     def standing(self, marks: Marks) -> Standing:
-        return Standing(**vars(marks), result=self._result(marks.student))
+        from_paper = marks.has_grade and not marks.submitted
+        result = self._blank_result(marks) if from_paper else self._result(marks.student)
+        return Standing(**vars(marks), result=result)
 
     def unassigned(self) -> list[tuple[str, str]]:
         return [(file, why) for file, why in self._db.execute("SELECT * FROM unassigned")]
 
-    def override_log(self, student: str | None) -> Iterator[str]:
-        """One student's or everyone's, oldest first."""
-        for row in self._db.execute("SELECT * FROM overrides ORDER BY id"):
-            parts = [row[key] for key in ("kind", "task", "value")]
-            what = " ".join(str(part) for part in parts if part not in ("", None))
-            if student in (None, row["student"]):
-                yield f"{row['made_at']} UTC  {row['student']}  {what}  ({row['reason']})"
+    def override_log(self, student: str | None = None) -> list[str]:
+        """One student's decisions or everyone's, oldest first."""
+        everyone = "SELECT * FROM overrides ORDER BY id"
+        rows = self._db.execute(everyone) if student is None else self._log(student)
+        return list(map(overrides.describe, rows))
 
     def sources(self, student: str) -> dict[str, tuple[str, str]]:
         """For each exercise with an answer: its file's name, and its text as Python."""
@@ -96,10 +112,47 @@ class Gradebook:
         rows = {row["exercise"]: row for row in self._db.execute(query, (student,))}
         return {exercise: rows[exercise] for exercise in self.scheme.parts if exercise in rows}
 
+    def _student(self, student: str) -> sqlite3.Row:
+        query = "SELECT * FROM students WHERE student = ?"
+        row: sqlite3.Row = self._db.execute(query, (student,)).fetchone()
+        return row
+
+    def _log(self, student: str) -> list[sqlite3.Row]:
+        query = "SELECT * FROM overrides WHERE student = ? ORDER BY id"
+        return self._db.execute(query, (student,)).fetchall()
+
     def _marks(self, student: sqlite3.Row) -> Marks:
         name = student["student"]
-        log = self._db.execute("SELECT * FROM overrides WHERE student = ? ORDER BY id", (name,))
-        return marks_of(self.scheme, student, self._results(name, "fingerprint, task_scores"), log)
+        decided = overrides.replay(self._log(name))
+        return marks_of(self.scheme, student, self._results(name, _SCORES), decided)
+
+    def _blank_result(self, marks: Marks) -> Result:
+        """For someone who has marks but no submission. No code ran, so none ran unconfined."""
+        from grader._result import ExerciseResult, Result, TaskResult
+
+        exercises = [
+            ExerciseResult(
+                id=name,
+                title=part.title,
+                tasks=[
+                    TaskResult(
+                        id=task,
+                        status="missing",
+                        score=0,
+                        max_score=points,
+                        message="No file was handed in.",
+                        bonus=task in part.bonus,
+                        manual=task in part.manual,
+                    )
+                    for task, points in part.points.items()
+                ],
+            )
+            for name, part in self.scheme.parts.items()
+        ]
+        course = self.scheme.course_root
+        return Result(
+            student=marks.student, course=course, isolation="sandbox", exercises=exercises
+        )
 
     def _result(self, student: str) -> Result | None:
         from grader._result import ExerciseResult, Result
@@ -119,4 +172,4 @@ class Gradebook:
         isolation = min((head.isolation for head in heads), key=_WEAKEST_FIRST.index)
         notes = {note.model_dump_json(): note for head in heads for note in head.notes}
         merged = {"isolation": isolation, "notes": list(notes.values()), "exercises": exercises}
-        return heads[-1].model_copy(update=merged)
+        return heads[-1].model_copy(update=merged | {"student": student})

@@ -13,14 +13,14 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from grader._errors import InputError
-from grader._gradebook import database
-from grader._gradebook.overrides import MAX_EXTENSION_DAYS
+from grader._gradebook.overrides import MAX_DAYS, VALUE_TYPES
+from grader._gradebook.people import Id
+from grader._gradebook.schema import FILE, SCHEMA
 from grader._gradebook.scheme import ExerciseScheme, Scheme
 
 _SQL_TYPES: dict[str, Any] = {"TEXT": str, "INTEGER": int, "REAL": float, "": object}
 _LARGE_COLUMNS = ("head", "body", "data")  # these are checked only by what reads them
 _TASK_SCORES = dict[str, float | None]
-_OVERRIDE_TYPES = {"mark": float, "extension": float, "comment": str, "clear": type(None)}
 _FAULTS = (ValueError, TypeError, KeyError, OverflowError, RecursionError, OSError)
 
 
@@ -31,7 +31,7 @@ def reported(folder: Path, table: str, whose: object) -> Iterator[None]:
         yield
     except _FAULTS:
         raise InputError(
-            f"{folder / database.FILE} is damaged: a row for {whose!r} in the table {table} cannot "
+            f"{folder / FILE} is damaged: a row for {whose!r} in the table {table} cannot "
             "be read. Restore the file from a copy, repair that row, or grade into a new folder."
         ) from None
 
@@ -52,7 +52,7 @@ def check_rows(db: sqlite3.Connection, folder: Path) -> None:
 def _column_types() -> Iterator[tuple[str, dict[str, Any]]]:
     """As the schema declares them, which SQLite does not enforce."""
     with closing(sqlite3.connect(":memory:")) as blank:
-        blank.executescript(database.SCHEMA)
+        blank.executescript(SCHEMA)
         for (table,) in blank.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
             columns = {
                 name: _SQL_TYPES[kind] if required or key else _SQL_TYPES[kind] | None
@@ -64,32 +64,38 @@ def _column_types() -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _check_values(table: str, row: sqlite3.Row, parts: dict[str, ExerciseScheme]) -> None:
     if table == "students":
-        for column in ("aliases", "flags", "id_flags"):
-            _parse(row[column], list[str])
-        _parse(row["announced"] or "null", float | None)
+        for column in ("flags", "id_flags"):
+            parse(row[column], list[str])
+        for text in parse(row["aliases"], list[str]):
+            Id.from_stored(text)
+        parse(row["uploads"], dict[str, str])
+        parse(row["announced"] or "null", float | None)
         if row["submitted_at"] is not None:
             datetime.fromisoformat(row["submitted_at"])
     elif table == "results":
-        scores, part = _parse(row["task_scores"], _TASK_SCORES), parts.get(row["exercise"])
+        for column in ("pending", "flags"):
+            parse(row[column], list[str])
+        scores, part = parse(row["task_scores"], _TASK_SCORES), parts.get(row["exercise"])
         stands = part and part.fingerprint == row["fingerprint"] and row["score"] is not None
         if part and stands and scores.keys() != part.points.keys():
             raise KeyError
     elif table == "overrides":
-        value = typed(row["value"], _OVERRIDE_TYPES[row["kind"]])
-        if row["kind"] == "extension" and not 0 <= value <= MAX_EXTENSION_DAYS:
+        value = typed(row["value"], VALUE_TYPES[row["kind"]])
+        if row["kind"] in ("extension", "late_days") and not 0 <= value <= MAX_DAYS:
+            raise ValueError
+        if row["basis"] is not None and len(parse(row["basis"], list[float | None])) != 2:
             raise ValueError
 
 
 def load_scheme(text: str) -> Scheme:
-    scheme: Scheme = _parse(text, Scheme)
-    for part in scheme.parts.values():
-        if part.deadline:
-            part.deadline.days_late(datetime.now(), 0)  # which reads its time and its zone
+    scheme: Scheme = parse(text, Scheme)
+    for deadline in scheme.deadlines:
+        deadline.on_clock(datetime.now())  # which reads its time and its zone
     return scheme
 
 
 @lru_cache(4096)  # a class has few different scores and flags
-def _parse(text: str, kind: Any) -> Any:
+def parse(text: str, kind: Any) -> Any:
     return typed(json.loads(text), kind)
 
 

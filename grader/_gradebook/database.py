@@ -1,92 +1,73 @@
-"""The SQLite file: its schema, its version, its lock and its errors."""
+"""The SQLite file: its version, its locks and its errors."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from grader._errors import InputError
+from grader._gradebook.schema import FILE, SCHEMA, VERSION
 
-FILE = "gradebook.sqlite"
+BACKUP = "gradebook.format1.sqlite"
 LOCK = ".lock"
-VERSION = 1
-
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE students (
-    student TEXT PRIMARY KEY,
-    name TEXT NOT NULL,
-    team TEXT NOT NULL,
-    aliases TEXT NOT NULL,
-    digest TEXT,                -- of the submission; NULL if there is none
-    submitted_at TEXT,
-    flags TEXT NOT NULL,
-    listed INTEGER NOT NULL,    -- whether the latest download held the submission
-    id_flags TEXT NOT NULL DEFAULT '[]',
-    announced TEXT              -- the score as last shown, to tell whose has moved
-);
-CREATE TABLE results (          -- one exercise of one student; rows are never deleted
-    id INTEGER PRIMARY KEY,
-    student TEXT NOT NULL,
-    exercise TEXT NOT NULL,
-    current INTEGER NOT NULL DEFAULT 1,
-    graded_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    digest TEXT NOT NULL,
-    fingerprint TEXT NOT NULL,
-    score REAL,                 -- NULL under grader_error
-    task_scores TEXT NOT NULL,
-    student_id TEXT,
-    file TEXT,
-    head TEXT NOT NULL,         -- the Result without its exercises
-    body TEXT NOT NULL          -- the ExerciseResult
-);
-CREATE UNIQUE INDEX current_results ON results (student, exercise) WHERE current;
-CREATE TABLE files (student TEXT, name TEXT, data BLOB NOT NULL, PRIMARY KEY (student, name));
-CREATE TABLE overrides (        -- a log: later rows win
-    id INTEGER PRIMARY KEY,
-    made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    student TEXT NOT NULL,
-    kind TEXT NOT NULL,         -- mark, comment, extension or clear
-    task TEXT NOT NULL,
-    value,
-    reason TEXT NOT NULL,
-    digest TEXT                 -- of the submission that was judged
-);
-CREATE INDEX overrides_of ON overrides (student);
-CREATE TABLE unassigned (file TEXT NOT NULL, reason TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+WAIT_SECONDS = 60  # for another process's transaction
 
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """It changes nothing: an older format is migrated in a temporary copy."""
     require(folder)
     with _connect(folder / FILE) as db:
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")  # one snapshot, even beside a running batch
-        if not _has_schema(db, folder / FILE):
+        if not (version := _version(db, folder)):
+            raise absent(folder)
+        if version == VERSION:
+            yield db
+            return
+        with closing(_open("")) as copy:
+            db.backup(copy)
+            with transaction(copy):
+                _migrate(copy, folder)
+            yield copy
+
+
+@contextmanager
+def editing(folder: Path) -> Iterator[sqlite3.Connection]:
+    """Any number of processes may do this at once, also beside a batch."""
+    require(folder)
+    with _connect(folder / FILE) as db, _one_file_at_rest(db):
+        if not _upgrade(db, folder):
             raise absent(folder)
         yield db
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[sqlite3.Connection]:
+def grading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """Makes the gradebook if need be. One batch at a time may have it."""
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder), _connect(folder / FILE) as db:
-        ready = _has_schema(db, folder / FILE)
-        # A commit then costs no flush to disk, and still survives the death of the process.
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = NORMAL")
-        if not ready:
-            db.executescript(SCHEMA)
-        try:
+        exists = _upgrade(db, folder)
+        with _one_file_at_rest(db):
+            _log_ahead(db)
+            if not exists:
+                db.executescript(SCHEMA)
             yield db
-        finally:
-            with suppress(sqlite3.Error):  # at rest it is one file, readable on a read-only disk
-                db.execute("PRAGMA busy_timeout = 0")
-                db.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """It takes the write lock first, so what is read in it stays true until it ends."""
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield db
+
+
+def put(db: sqlite3.Connection, table: str, row: Mapping[str, object]) -> None:
+    places = ", ".join("?" * len(row))
+    db.execute(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({places})", [*row.values()])
 
 
 def require(folder: Path) -> None:
@@ -98,24 +79,74 @@ def absent(folder: Path) -> InputError:
     return InputError(f"{folder} holds no gradebook. Make one: grader batch PATH --out {folder}")
 
 
-def _has_schema(db: sqlite3.Connection, path: Path) -> bool:
-    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+def _version(db: sqlite3.Connection, folder: Path) -> int:
+    """0 for an empty file."""
+    query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+    version, tables = db.execute(query).fetchone()
     if version > VERSION:
         raise InputError(
-            f"{path} comes from a newer version (format {version}; this one reads {VERSION}). "
-            "Upgrade mlgrader."
+            f"{folder / FILE} comes from a newer version (format {version}; this one reads "
+            f"{VERSION}). Upgrade mlgrader."
         )
-    if version != VERSION and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise InputError(f"{path} is another program's database. Choose another folder.")
-    return version == VERSION
+    if version < 1 and tables:
+        raise InputError(f"{folder / FILE} is another program's database. Choose another folder.")
+    return int(version)
+
+
+def _upgrade(db: sqlite3.Connection, folder: Path) -> bool:
+    """Returns whether there is a gradebook."""
+    if (version := _version(db, folder)) == 1:
+        with transaction(db):
+            if _version(db, folder) == 1:  # no other process was first
+                _back_up(folder)
+                _migrate(db, folder)
+    return version > 0
+
+
+def _migrate(db: sqlite3.Connection, folder: Path) -> None:
+    from grader._gradebook.migration import migrate
+
+    migrate(db, folder)
+
+
+def _back_up(folder: Path) -> None:
+    draft = folder / f".{BACKUP}.part"
+    draft.unlink(missing_ok=True)
+    with closing(_open(folder / FILE)) as source, closing(_open(draft)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")
+        source.backup(copy)
+    os.replace(draft, folder / BACKUP)
+
+
+def _log_ahead(db: sqlite3.Connection) -> None:
+    """A commit then costs no flush to disk, and still survives the death of the process."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:  # here SQLite does not wait for a writer
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    db.execute("PRAGMA synchronous = NORMAL")
+
+
+@contextmanager
+def _one_file_at_rest(db: sqlite3.Connection) -> Iterator[None]:
+    """So that it can be copied, and read on a read-only disk. The last to leave succeeds."""
+    try:
+        yield
+    finally:
+        with suppress(sqlite3.Error):
+            db.execute("PRAGMA busy_timeout = 0")
+            db.execute("PRAGMA journal_mode = DELETE")
 
 
 @contextmanager
 def _connect(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(path)) as db:
-            db.row_factory = sqlite3.Row
-            db.text_factory = _decode
+        with closing(_open(path)) as db:
             yield db
     except sqlite3.OperationalError as error:
         raise InputError(
@@ -128,6 +159,13 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
         raise InputError(
             f"{path} is damaged ({error}). Restore it from a copy, or grade into a new folder."
         ) from None
+
+
+def _open(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    db.text_factory = _decode
+    return db
 
 
 def _decode(data: bytes) -> str | bytes:
@@ -149,7 +187,5 @@ def _locked(folder: Path) -> Iterator[None]:
         except sqlite3.OperationalError as error:
             if "locked" not in str(error):
                 raise
-            raise InputError(
-                f"Another batch or override is writing to {folder}. Wait until it ends."
-            ) from None
+            raise InputError(f"Another batch is writing to {folder}. Wait until it ends.") from None
         yield

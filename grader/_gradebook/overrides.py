@@ -1,4 +1,4 @@
-"""What staff set by hand: reading a request, and replaying the log of them."""
+"""What staff decide: reading a request, and replaying the log of decisions."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,15 @@ from typing import NamedTuple
 from grader._errors import InputError
 from grader._gradebook.scheme import Scheme
 
-MAX_EXTENSION_DAYS = 3650
+MAX_DAYS = 3650
+VALUE_TYPES: dict[str, type] = {
+    "mark": float,
+    "comment": str,
+    "extension": float,
+    "late_days": int,
+    "excuse": int,  # 1, or 0 to withdraw it
+    "clear": type(None),
+}
 
 
 class Override(NamedTuple):
@@ -19,45 +27,92 @@ class Override(NamedTuple):
 
 @dataclass
 class InForce:
-    """One student's overrides that no later one has replaced or withdrawn."""
+    """One student's decisions that no later one has replaced or withdrawn."""
 
-    marks: dict[str, Row] = field(default_factory=dict)
+    latest: dict[tuple[str, str], Row] = field(default_factory=dict)  # by kind and task
     comments: list[str] = field(default_factory=list)
-    extension: float = 0.0
+
+    def mark(self, task: str) -> Row | None:
+        return self.latest.get(("mark", task))
+
+    def number(self, kind: str) -> float | None:
+        row = self.latest.get((kind, ""))
+        return row["value"] if row else None
 
 
 def replay(log: Iterable[Row]) -> InForce:
-    state = InForce()
+    """What was decided for one member prevails over what was decided for their group."""
+    standing: list[Row] = []
     for row in log:
-        if row["kind"] == "mark":
-            state.marks[row["task"]] = row
-        elif row["kind"] == "comment":
-            state.comments.append(row["value"])
-        elif row["kind"] == "extension":
-            state.extension = row["value"]
+        if row["kind"] == "clear":
+            standing = [each for each in standing if bool(each["via"]) != bool(row["via"])]
         else:
-            state = InForce()
+            standing.append(row)
+    own_last = sorted(standing, key=lambda row: not row["via"])
+    return InForce(
+        {(row["kind"], row["task"]): row for row in own_last if row["kind"] != "comment"},
+        [row["value"] for row in standing if row["kind"] == "comment"],
+    )
+
+
+def shared(logs: Sequence[Sequence[Row]]) -> InForce:
+    """What all members of a group may see: the group's decisions, and those that all have."""
+    state = replay(row for row in logs[0] if row["via"])
+    first, *others = map(replay, logs)
+    for key, row in first.latest.items():
+        if all(key in own.latest and own.latest[key]["value"] == row["value"] for own in others):
+            state.latest[key] = row
+    state.comments = [text for text in first.comments if all(text in o.comments for o in others)]
     return state
 
 
-def requested(
-    scheme: Scheme, marks: Sequence[str], comment: str, extension: float | None, clear: bool
-) -> list[Override]:
-    if extension is not None and not 0 <= extension <= MAX_EXTENSION_DAYS:
-        raise InputError(f"--extension is a number of days from 0 to {MAX_EXTENSION_DAYS}.")
-    changes = [Override("clear")] if clear else []
-    changes += [_read_mark(text, scheme) for text in marks]
-    changes += [Override("comment", value=comment)] if comment else []
-    changes += [Override("extension", value=extension)] if extension is not None else []
-    if not changes:
-        raise InputError("Say what to set: --mark, --comment, --extension or --clear.")
-    return changes
+def describe(row: Row) -> str:
+    """A decision's line in the log."""
+    what = " ".join(
+        str(row[key]) for key in ("kind", "task", "value") if row[key] not in ("", None)
+    )
+    group = f"  for {row['via']}" if row["via"] else ""
+    author = f"  by {row['author']}" if row["author"] else ""
+    return f"{row['made_at']} UTC  {row['student']}  {what}  ({row['reason']}){group}{author}"
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `grader override` that set something."""
+
+    marks: Sequence[str] = ()
+    comment: str | None = None
+    extension: float | None = None
+    late_days: int | None = None
+    excuse: bool | None = None
+    clear: bool = False
+
+    def changes(self, scheme: Scheme) -> list[Override]:
+        for option, days in (("--extension", self.extension), ("--late-days", self.late_days)):
+            if days is not None and not 0 <= days <= MAX_DAYS:
+                raise InputError(f"{option} is a number of days from 0 to {MAX_DAYS}.")
+        values = {
+            "comment": self.comment or None,
+            "extension": self.extension,
+            "late_days": self.late_days,
+            "excuse": self.excuse,
+        }
+        changes = [Override("clear")] if self.clear else []
+        changes += [_read_mark(text, scheme) for text in self.marks]
+        changes += [
+            Override(kind, "", value) for kind, value in values.items() if value is not None
+        ]
+        if not changes:
+            raise InputError(
+                "Say what to set: --mark, --comment, --extension, --late-days, --excuse or --clear."
+            )
+        return changes
 
 
 def _read_mark(text: str, scheme: Scheme) -> Override:
     """A task's own name is enough where only one exercise has it."""
     name, _, number = map(str.strip, text.partition("="))
-    tasks = {f"{ex}.{t}": p for ex, part in scheme.parts.items() for t, p in part.points.items()}
+    tasks = scheme.points
     found = [task for task in tasks if name in (task, task.partition(".")[2])]
     if len(found) != 1:
         raise InputError(f"--mark {text}: name one of {', '.join(found or tasks)}.")

@@ -1,8 +1,11 @@
 """Who is in a gradebook, and what a batch is told about each of them."""
 
+import json
+import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple, cast
+from sqlite3 import Row
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 # An LMS's own number may equal someone else's id by chance, so it keeps its system's name.
 # Moodle's is the participant number, which means nothing outside one assignment.
@@ -18,6 +21,7 @@ IdKind = Literal[
     "anonymous",
     "other",  # such as a folder's name
 ]
+_KINDS = frozenset(get_args(IdKind))
 
 
 class Id(NamedTuple):
@@ -34,6 +38,27 @@ class Id(NamedTuple):
         if kind in LMS_KINDS and value:
             return cls(cast(IdKind, kind), value)
         return cls("email" if "@" in alias else "other", alias)
+
+    @property
+    def stored(self) -> str:
+        return f"{self.kind}:{self.value}"
+
+    @classmethod
+    def from_stored(cls, text: str) -> "Id":
+        kind, _, value = text.partition(":")
+        if kind not in _KINDS:
+            raise ValueError(text)
+        return cls(cast(IdKind, kind), value)
+
+    @property
+    def key(self) -> str:
+        return id_key(self.value)
+
+
+def id_key(value: str) -> str:
+    """Without case, or the leading zeros that a spreadsheet drops."""
+    text = unicodedata.normalize("NFKC", value).casefold().strip()
+    return text.lstrip("0") or text
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +82,40 @@ class Enrolment:
     team: str = ""  # equal for those who handed in together: the download's id for the group
     is_group: bool = False  # the row stands for a whole group, whose members are not known
     uploads: dict[str, str] = field(default_factory=dict)  # a file's name in the download, by ours
+
+    @property
+    def group_label(self) -> str:
+        """What staff call their group, if they have one."""
+        return self.person.group or self.team
+
+    def to_row(self) -> dict[str, Any]:
+        """Its columns of the table `students`."""
+        return {
+            "student": self.student,
+            "name": self.person.name,
+            "aliases": json.dumps([each.stored for each in self.person.ids]),
+            "section": self.person.section,
+            "group_name": self.person.group,
+            "digest": self.digest,
+            "submitted_at": self.submitted_at and self.submitted_at.isoformat(),
+            "late": self.late,
+            "flags": json.dumps(self.flags),
+            "team": self.team,
+            "is_group": self.is_group,
+            "uploads": json.dumps(self.uploads),
+        }
+
+    @classmethod
+    def from_row(cls, row: Row | dict[str, Any]) -> "Enrolment":
+        ids = tuple(map(Id.from_stored, json.loads(row["aliases"])))
+        return cls(
+            row["student"],
+            Person(row["name"], ids, row["section"], row["group_name"]),
+            row["digest"],
+            datetime.fromisoformat(row["submitted_at"]) if row["submitted_at"] else None,
+            bool(row["late"]),
+            json.loads(row["flags"]),
+            row["team"],
+            bool(row["is_group"]),
+            json.loads(row["uploads"]),
+        )

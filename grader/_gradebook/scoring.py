@@ -1,64 +1,151 @@
 """From a student's rows to their marks: graded scores, then overrides, then the late policy."""
 
 import json
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from sqlite3 import Row
 
-from grader._gradebook.overrides import replay
-from grader._gradebook.scheme import Scheme
-from grader._gradebook.standing import Marks
+from grader._gradebook.overrides import InForce
+from grader._gradebook.people import Enrolment
+from grader._gradebook.scheme import Deadline, Scheme
+from grader._gradebook.standing import Lateness, Marks
+from grader._points import rounded, total
+
+Scores = dict[str, float | None]  # by "exercise.task"
+_SYSTEMS = {"canvas": "Canvas", "ilias": "ILIAS", "moodle": "Moodle"}
+_NO_DEADLINE = Deadline(None, None)
 
 
-def marks_of(scheme: Scheme, student: Row, results: Mapping[str, Row], log: Iterable[Row]) -> Marks:
-    flags: list[str] = json.loads(student["flags"]) + json.loads(student["id_flags"])
-    submitted = student["digest"] is not None
-    if submitted and not student["listed"]:
+def marks_of(scheme: Scheme, row: Row, results: Mapping[str, Row], decided: InForce) -> Marks:
+    student = Enrolment.from_row(row)
+    automatic = automatic_scores(scheme, student, results)
+    marks = {task: mark for task in scheme.points if (mark := decided.mark(task))}
+    overrides = {task: min(mark["value"], scheme.points[task]) for task, mark in marks.items()}
+    scores = automatic | overrides
+    waiting = {f"{e}.{t}" for e, result in results.items() for t in json.loads(result["pending"])}
+    unmarked = [task for task in scores if task in waiting and task not in overrides]
+    counted = {
+        name: [scores[key] for task in part.points if (key := f"{name}.{task}") not in unmarked]
+        for name, part in scheme.parts.items()
+    }
+    excused = bool(decided.number("excuse"))
+    if excused:
+        scores, unmarked = dict.fromkeys(scores), []
+        counted = {name: [None] for name in counted}
+
+    lateness = {
+        deadline: _lateness(deadline, student, decided)
+        for deadline in scheme.deadlines or [_NO_DEADLINE]
+    }
+    kept = sum(
+        (score or 0.0) * (1 - (due.share_lost(lateness[due].days) if due else 0))
+        for name, part in scheme.parts.items()
+        for due in [part.deadline]
+        for score in counted[name]
+    )
+    raw_score = total(score for part in counted.values() for score in part)
+    untimed = student.late and not student.submitted_at and decided.number("late_days") is None
+
+    flags = [no_time_flag(row["layout"])] if untimed and not excused else []
+    flags += student.flags + json.loads(row["id_flags"])
+    if student.digest is not None and not row["listed"]:
         flags.append("Not in the latest download: the earlier result stands.")
-    manual = replay(log)
-    overrides: dict[str, float] = {}
-    scores: dict[str, float | None] = {}
-    for exercise, part in scheme.parts.items():
-        result = results.get(exercise)
-        graded = json.loads(result["task_scores"]) if result else {}
-        if result and result["fingerprint"] != part.fingerprint:
-            flags.append(f"{exercise} was graded before the exercise last changed.")
-        earned = []
-        for task, points in part.points.items():
-            if override := manual.marks.get(name := f"{exercise}.{task}"):
-                overrides[name] = min(override["value"], points)
-                if override["digest"] != student["digest"]:
-                    flags.append(f"The submission changed after the mark for {name} was set.")
-            earned.append(overrides.get(name, graded.get(task) if submitted else 0.0))
-        scores[exercise] = _total(earned)
-        if scores[exercise] is None:
-            cause = "the grader failed" if None in graded.values() else "it is not graded yet"
-            flags.append(f"No score for {exercise}: {cause}.")
-    penalty = 0.0
-    if student["submitted_at"]:
-        time = datetime.fromisoformat(student["submitted_at"])
-        for exercise, part in scheme.parts.items():
-            if part.deadline and (days := part.deadline.days_late(time, manual.extension)):
-                penalty += (scores[exercise] or 0.0) * part.deadline.share_lost(days)
-                flags.append(f"Late by {days} day{'s' * (days > 1)}.")
-    raw_score = _total(scores.values())
+    flags += _result_flags(scheme, results)
+    flags += _stale_marks(scheme, student, marks, automatic, waiting)
+    if not excused:
+        for name in (name for name, part in counted.items() if None in part):
+            failed = name in results and results[name]["score"] is None
+            cause = "the grader failed" if failed else "it is not graded yet"
+            flags.append(f"No score for {name}: {cause}.")
+        flags += [f"Late by {days(each.days)}." for each in lateness.values() if each.days]
     return Marks(
-        student=student["student"],
-        name=student["name"],
-        group=student["team"],
-        submitted=submitted,
+        student=student.student,
+        name=student.person.name,
+        ids=student.person.ids,
+        section=student.person.section,
+        group=student.person.group,
+        team=student.team,
+        is_group=student.is_group,
+        layout=row["layout"],
+        submitted=student.digest is not None,
+        excused=excused,
         raw_score=raw_score,
-        late_penalty=round(penalty, 6),
-        score=None if raw_score is None else max(0.0, round(raw_score - penalty, 6)),
+        late_penalty=0.0 if raw_score is None else rounded(raw_score - rounded(kept)),
+        score=None if raw_score is None else rounded(kept),
+        unrounded=None if raw_score is None else kept,
         max_score=scheme.max_score,
+        pending=rounded(sum(scheme.points[task] for task in unmarked)),
+        unmarked=unmarked,
+        lateness=list(lateness.values()),
+        late_without_time=untimed and not excused,
         flags=list(dict.fromkeys(flags)),
-        comments=manual.comments,
+        comments=decided.comments,
         overrides=overrides,
-        exercise_scores=scores,
-        aliases=json.loads(student["aliases"]),
+        task_scores=scores,
+        exercise_scores={name: total(part) for name, part in counted.items()},
     )
 
 
-def _total(scores: Iterable[float | None]) -> float | None:
-    parts = list(scores)
-    return None if None in parts else round(sum(part or 0.0 for part in parts), 6)
+def automatic_scores(scheme: Scheme, student: Enrolment, results: Mapping[str, Row]) -> Scores:
+    scores: Scores = {}
+    for name, part in scheme.parts.items():
+        graded = json.loads(results[name]["task_scores"]) if name in results else {}
+        for task in part.points:
+            scores[f"{name}.{task}"] = 0.0 if student.digest is None else graded.get(task)
+    return scores
+
+
+def no_time_flag(layout: str) -> str:
+    system = _SYSTEMS.get(layout, "the LMS")
+    return f"Marked late by {system}. The download gives no time, so no penalty was applied."
+
+
+def days(count: float) -> str:
+    return f"{count:g} day{'s' * (count != 1)}"
+
+
+def _lateness(deadline: Deadline, student: Enrolment, decided: InForce) -> Lateness:
+    extension, by_hand = decided.number("extension") or 0.0, decided.number("late_days")
+    time = student.submitted_at
+    if by_hand is not None:
+        charged = max(0, math.ceil(by_hand - extension))
+    else:
+        charged = deadline.days_late(time, extension) if time else 0
+    return Lateness(
+        due=deadline.on_clock(datetime.fromisoformat(deadline.due)) if deadline.due else None,
+        submitted=time and deadline.on_clock(time),
+        zone=deadline.zone,
+        extension=extension,
+        by_hand=None if by_hand is None else int(by_hand),
+        days=charged,
+    )
+
+
+def _result_flags(scheme: Scheme, results: Mapping[str, Row]) -> Iterator[str]:
+    for name, result in results.items():
+        yield from json.loads(result["flags"])
+        if result["fingerprint"] != scheme.parts[name].fingerprint:
+            yield f"{name} was graded before the exercise last changed."
+
+
+def _stale_marks(
+    scheme: Scheme, student: Enrolment, marks: Mapping[str, Row], now: Scores, waiting: set[str]
+) -> Iterator[str]:
+    for task, mark in marks.items():
+        if mark["digest"] != student.digest:
+            yield f"The submission changed after the mark for {task} was set."
+        elif mark["basis"]:
+            before, after = (
+                _under(*json.loads(mark["basis"])),
+                _under(now[task], scheme.points[task]),
+            )
+            if before != after and (now[task] is not None or task in waiting):
+                yield (
+                    f"The automatic result changed after the mark for {task} was set: "
+                    f"it was {before}, and is now {after}."
+                )
+
+
+def _under(score: float | None, points: float | None) -> str:
+    return f"{'no score' if score is None else f'{rounded(score):g}'} out of {points or 0:g}"

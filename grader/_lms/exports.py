@@ -9,10 +9,12 @@ from grader._files import replacing
 from grader._gradebook.book import Gradebook
 from grader._gradebook.standing import Marks
 from grader._lms.tables import as_text
-from grader._output.plain import json_text
+from grader._output.plain import json_text, points
+from grader._points import rounded
 
 GRADES = "grades.csv"
 _FIGURES = ("score", "max_score", "raw_score", "late_penalty")
+_LATER = ("pending", "section", "group", "excused", "days_late")  # released columns come first
 
 
 def save_grades(book: Gradebook, everyone: Iterable[Marks]) -> None:
@@ -21,35 +23,49 @@ def save_grades(book: Gradebook, everyone: Iterable[Marks]) -> None:
 
 
 def write_csv(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> None:
+    first = ("student", "name", *_FIGURES, "submitted")
+    last = ("comments", "flags", *_LATER)
+    header = [*first, *(f"{exercise} score" for exercise in book.scheme.parts), *last]
+    rows = ([*_own(m, first), *m.exercise_scores.values(), *_own(m, last)] for m in everyone)
+    _write_table(header, rows, file)
+
+
+def write_tasks(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> None:
+    """With manual marks, and before any late penalty. A task without a score has an empty cell."""
+    last = ["pending"] * book.scheme.has_manual_tasks
+    rows = ([m.student, *m.task_scores.values(), *_own(m, last)] for m in everyone)
+    _write_table(["student", *book.scheme.points, *last], rows, file)
+
+
+def _own(marks: Marks, names: Iterable[str]) -> list[Any]:
+    return [getattr(marks, name) for name in names]
+
+
+def _write_table(header: list[str], rows: Iterable[list[Any]], file: IO[bytes]) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"))
-    exercises = [f"{exercise} score" for exercise in book.scheme.parts]
-    writer.writerow(["student", "name", *_FIGURES, "submitted", *exercises, "comments", "flags"])
-    for marks in everyone:
-        writer.writerow(
-            [
-                *map(as_text, [marks.student, marks.name]),
-                *(_number(getattr(marks, name)) for name in _FIGURES),
-                "yes" if marks.submitted else "no",
-                *map(_number, marks.exercise_scores.values()),
-                *(as_text(" ".join(texts)) for texts in (marks.comments, marks.flags)),
-            ]
-        )
+    writer.writerow(header)
+    writer.writerows(map(_cell, row) for row in rows)
 
 
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{value:.12g}"
+def _cell(value: str | list[str] | float | None) -> str:
+    if isinstance(value, str | list):
+        return as_text(value if isinstance(value, str) else " ".join(value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return points(value, "")
 
 
 def write_json(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes], staff: bool) -> None:
-    """A list of results, one on each line. `standing` adds the overrides and the late penalty."""
+    """A list of results, one on each line. `standing` adds what staff decided, and lateness."""
+    shown = ["name", *_FIGURES, "overrides", "comments", *["flags"] * staff, *_LATER, "submitted"]
     file.write(b"[")
     separator = b"\n"
     for marks in everyone:
         if (result := book.standing(marks).result) is None:
             continue
         entry: dict[str, Any] = (result if staff else result.for_student()).model_dump(mode="json")
-        shown = ("name", *_FIGURES, "overrides", "comments", *(["flags"] if staff else []))
-        entry["standing"] = {name: getattr(marks, name) for name in shown}
+        entry["standing"] = dict(zip(shown, _own(marks, shown), strict=True))
+        entry["standing"]["overrides"] = {task: rounded(p) for task, p in marks.overrides.items()}
         file.write(separator + json_text(entry).encode())
         separator = b",\n"
     file.write(b"\n]\n")

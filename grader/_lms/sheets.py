@@ -15,9 +15,11 @@ from grader._lms.columns import MAX_TITLE_ROWS, participant_number
 from grader._lms.layouts import CANVAS_ID, MOODLE_ID
 from grader._lms.roster import spellings
 from grader._lms.tables import Table, as_text, cell_at, find_column, read_table, squash
-from grader._output.plain import listed
+from grader._output.plain import listed, points
+from grader._points import rounded
 
 Row = list[str]
+EXCUSED, NOT_ASSIGNED = "EX", "N/A"
 _NUMBER = re.compile(r"-?\d{1,3}(?:[.,' ]\d{3})+[.,]\d\d|-?\d+(?:[.,]\d+)?")
 
 
@@ -33,6 +35,13 @@ class GradeSheet:
     size: int = 0  # how many students it has in all
     ident: int = 0  # Moodle's column of participant numbers
     comments: int | None = None
+    is_canvas: bool = False
+
+    def keep_to(self, chosen: Iterable[Marks]) -> None:
+        students = {marks.student for marks in chosen}
+        kept = [(row, marks) for row, marks in self.rows if marks.student in students]
+        if len(kept) < len(self.rows):
+            self.rows, self.size = kept, len(kept)
 
     def coverage(self, everyone: list[Marks]) -> Iterator[str]:
         """Lines on who is in the sheet and who is not."""
@@ -44,23 +53,41 @@ class GradeSheet:
             yield f"No submission for {idle} of its {self.size} rows, which stay as they are."
         yield from listed("Not in the sheet, so enter them by hand", missing, limit=len(missing))
 
-    def fill(self) -> list[str]:
+    def fill(self, skip_unmarked: bool = False) -> list[str]:
         """Writes the grades in, and returns a note for each row that needs a look."""
         notes = []
         for row, marks in self.rows:
-            before = cell_at(row, self.column)
-            if marks.score is None or not marks.has_grade:
-                continue
-            if before.upper() == "EX":
-                notes.append(f"{marks.student} is excused, and stays so")
-                continue
-            grade = f"{marks.score / (marks.max_score or 1) * self.maximum:.2f}"
-            _put(row, self.column, grade.replace(".", self.decimal_point))
-            if _number(before) not in (None, float(grade)):
-                notes.append(f"{marks.student} had {before}, and now has {row[self.column]}")
-            if self.comments is not None and marks.comments:
-                _put(row, self.comments, as_text(" ".join(marks.comments)))
+            if marks.has_grade and not (marks.lacks_score or (marks.pending and skip_unmarked)):
+                notes += [f"{marks.student} {note}" for note in self._fill(row, marks)]
         return notes
+
+    def _fill(self, row: Row, marks: Marks) -> Iterator[str]:
+        before = cell_at(row, self.column)
+        if before.upper() == EXCUSED:
+            yield "is excused, and stays so"
+            return
+        if before.upper() == NOT_ASSIGNED:
+            yield "has N/A, which stays: Canvas has not assigned this to them"
+            return
+        if marks.excused and not self.is_canvas:
+            yield "is excused, so their row stays as it is"
+            return
+        grade = None if marks.excused else self._scaled(marks)
+        if grade and grade > self.maximum and not self.is_canvas:
+            yield f"has {points(grade)} with the bonus, but Moodle takes {self.maximum:g} at most"
+            grade = self.maximum
+        text = EXCUSED if grade is None else f"{grade:.2f}".replace(".", self.decimal_point)
+        _put(row, self.column, text)
+        if _number(before) not in (None, grade):
+            yield f"had {before}, and now has {text}"
+        if self.comments is not None and marks.comments:
+            _put(row, self.comments, as_text(" ".join(marks.comments)))
+
+    def _scaled(self, marks: Marks) -> float:
+        """Points that are all bonus have no maximum to be scaled by."""
+        score = (marks.score or 0.0) if marks.unrounded is None else marks.unrounded
+        is_scaled = marks.max_score not in (0, self.maximum)
+        return rounded(score * self.maximum / marks.max_score if is_scaled else score)
 
 
 def read_canvas(
@@ -84,6 +111,12 @@ def read_canvas(
         )
     chosen = _canvas_column({i: cell_at(header, i) for i in maxima}, column, scheme, path)
     students = [row for row in rows if cell_at(row, ident)]
+    if {cell_at(row, chosen).upper() for row in students} == {NOT_ASSIGNED}:
+        raise InputError(
+            f"Every cell of {header[chosen]} in {path} is N/A, so Canvas would take no grade. An "
+            "anonymous assignment takes none until it is posted: post its grades in Canvas, and "
+            "download the sheet again. Otherwise, check that it is published and assigned."
+        )
     matcher = _Matcher(everyone, CANVAS_ID)
     matcher.match(students, lambda row: CANVAS_ID + cell_at(row, ident))
     matcher.match_columns(students, header, ["sisuserid", "sisloginid"])
@@ -96,7 +129,7 @@ def read_canvas(
 
     matcher.match(students, plain_id)
     sheet = _sheet(path, table, header, chosen, maxima[chosen], matcher.pairs(students))
-    return replace(sheet, size=len(students))
+    return replace(sheet, size=len(students), is_canvas=True)
 
 
 def _canvas_column(titles: dict[int, str], wanted: str | None, scheme: Scheme, path: Path) -> int:
@@ -167,7 +200,7 @@ class _Matcher:
 
     def owners(self, key: str) -> list[Marks]:
         owners = self._owners.get(key.casefold(), [])
-        return [marks for marks in owners if marks.submitted] or owners
+        return [marks for marks in owners if marks.has_grade] or owners
 
     def match(self, rows: list[Row], key: Callable[[Row], str]) -> None:
         for row in rows:
@@ -204,20 +237,21 @@ def _split(table: Table, is_header: Callable[[Row], bool]) -> tuple[Row, list[Ro
 def _sheet(
     path: Path, table: Table, header: Row, column: int, maximum: str, rows: list[tuple[Row, Marks]]
 ) -> GradeSheet:
-    if not any(marks.submitted for _, marks in rows):
+    if not any(marks.has_grade for _, marks in rows):
         raise InputError(
             f"Nobody who submitted is in {path}, so it seems to be the sheet of another "
             "assignment. Download this one's. If the submissions did not come from this LMS, "
             "run batch with a --roster that has the ids or addresses of the sheet."
         )
-    if not (points := _number(maximum)) or points < 0:
+    most = _number(maximum)
+    if most is None or most < 0 or (most == 0 and rows[0][1].max_score):
         raise InputError(
             f"{path} gives {maximum[:40]!r} as the maximum of {header[column]}. "
             "Set the assignment to be graded in points, and download the sheet again."
         )
     numbers = [maximum, *(cell for row, _ in rows for cell in map(str.strip, row[column:]))]
     signs = (found[1] for n in numbers if (found := re.fullmatch(r"[\d.,' ]*\d([.,])\d\d?", n)))
-    return GradeSheet(path, table, header[column], column, points, next(signs, "."), rows)
+    return GradeSheet(path, table, header[column], column, most, next(signs, "."), rows)
 
 
 def _number(cell: str) -> float | None:

@@ -1,14 +1,19 @@
 """Feedback as one page that needs no other file, no network and no script."""
 
 import re
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from grader._course import templates
 from grader._course.course import Course
+from grader._gradebook.commands import override_command
+from grader._gradebook.scoring import days
 from grader._gradebook.standing import Standing
-from grader._output import pictures, words
+from grader._markdown import STYLE
+from grader._output import pictures, words, written
 from grader._output.plain import XML_ESCAPE, defuse, printable
 from grader._result import Result
 
@@ -21,21 +26,47 @@ def render(result: Result, course: Course) -> str:
     return "".join(part if i % 2 else defuse(part, XML_ESCAPE) for i, part in enumerate(parts))
 
 
-def feedback_page(standing: Standing, course: Course) -> str:
-    """What one student may see, with the late penalty, manual marks and comments."""
+def feedback_page(standing: Standing, course: Course, folder: Path) -> str:
+    """What one student may see, with lateness, manual marks and comments."""
     result = standing.result.for_student() if standing.result else None
-    return page(course, "feedback", result=result, standing=standing, staff=False)
+    answer = partial(written.show, course=course, folder=folder)
+    return page(course, "feedback", result=result, standing=standing, staff=False, answer=answer)
 
 
-def staff_page(standing: Standing, course: Course) -> str:
-    """The same with flags and hidden cases, and without pictures."""
-    context = {"result": standing.result, "standing": standing, "staff": True}
-    return page(course, "feedback", **context, draw=lambda *_: None)
+def staff_page(standing: Standing, course: Course, folder: Path, log: list[str]) -> str:
+    """The same with flags, hidden cases and decisions, and without the tasks' pictures."""
+    who = standing.group or standing.team if standing.team and not standing.is_group else ""
+
+    def commands(task: str) -> dict[str, str]:
+        targets = {"": standing.student} | ({"For the whole group": who} if who else {})
+        mark = f"--mark {task}=POINTS"
+        return {label: override_command(folder, each, mark) for label, each in targets.items()}
+
+    return page(
+        course,
+        "feedback",
+        result=standing.result,
+        standing=standing,
+        staff=True,
+        draw=lambda *_: None,
+        answer=partial(written.show, course=course, folder=folder, linked=True),
+        commands=commands,
+        log=log,
+    )
 
 
 def page(course: Course, name: str, /, **context: Any) -> str:
     """Renders `templates/pages/<name>.html.j2`."""
-    shared = {"course": course, "words": words, "prose": _prose, "draw": pictures.draw}
+    shared = {
+        "course": course,
+        "words": words,
+        "prose": _prose,
+        "draw": pictures.draw,
+        "days": days,
+        "answer": partial(written.show, course=course),
+        "guide": partial(written.guide, course),
+        "math_style": STYLE,
+    }
     return printable(templates.render(course.root, f"pages/{name}.html.j2", **shared | context))
 
 

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grader._points import rounded
+
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 # GitHub obeys ::name:: at the start of a line and ##[name] anywhere, Azure ##vso[name], and GitLab
@@ -40,7 +42,7 @@ def json_text(value: object, **options: Any) -> str:
 
 def points(score: float | None, unscored: str = "?") -> str:
     """A score that could not be given is never shown as a number."""
-    return unscored if score is None else f"{score:.2f}".rstrip("0").rstrip(".")
+    return unscored if score is None else f"{rounded(score):.2f}".rstrip("0").rstrip(".")
 
 
 def first_few(names: Sequence[str], limit: int) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from grader import _result
+from grader._gradebook.standing import Marks
 from grader._output.plain import one_line, points, printable  # noqa: F401 (for templates)
+from grader._points import total
 from grader._result import Example, ExerciseResult, GroupResult, Note, Result, Status, TaskResult
 
 STATUS: dict[Status, str] = {
@@ -40,17 +41,17 @@ def all_notes(result: Result) -> list[Note]:
     return [*result.notes, *(note for exercise in result.exercises for note in exercise.notes)]
 
 
-def caveats(result: Result) -> list[str]:
-    """What a reader must know before trusting the total."""
-    found = []
-    if result.score is None:
+def caveats(result: Result, marked: Result | Marks | None = None) -> list[str]:
+    """What a reader must know before trusting the total, perhaps after staff have set marks."""
+    found, totals = [], marked or result
+    if totals.score is None:
         found.append("The grader failed on some tasks, so there is no total. This is not a zero.")
-    return found + pending(result) + [PUBLIC_ONLY] * result.public_only
+    return found + pending(totals) + [PUBLIC_ONLY] * result.public_only
 
 
-def pending(result: Result) -> list[str]:
-    said = f"Pending: {count_points(result.pending)} awaiting marking, not counted yet."
-    return [said] if result.pending else []
+def pending(totals: Result | Marks) -> list[str]:
+    said = f"Pending: {count_points(totals.pending)} awaiting marking, not counted yet."
+    return [said] if totals.pending else []
 
 
 def is_absent(exercise: ExerciseResult) -> bool:
@@ -62,7 +63,12 @@ def marked_score(exercise: ExerciseResult, marks: Mapping[str, float]) -> float 
     """The score with manual marks in place of automatic ones."""
     named = {f"{exercise.id}.{task.id}": task for task in exercise.tasks}
     counted = {name: task for name, task in named.items() if name in marks or not task.is_pending}
-    return _result.total(marks.get(name, task.score) for name, task in counted.items())
+    return total(marks.get(name, task.score) for name, task in counted.items())
+
+
+def unmarked_points(exercise: ExerciseResult, marks: Mapping[str, float]) -> float:
+    waiting = (task for task in exercise.tasks if f"{exercise.id}.{task.id}" not in marks)
+    return sum(task.max_score for task in waiting if task.is_pending)
 
 
 def explanation(task: TaskResult) -> list[str]:

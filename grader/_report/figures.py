@@ -6,7 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from grader._gradebook.standing import Marks
-from grader._output.words import is_absent
+from grader._output.plain import points
+from grader._output.words import count_points, is_absent
+from grader._points import rounded
 from grader._result import Example, Result, TaskResult
 
 BINS = 10
@@ -22,8 +24,10 @@ class StudentRow(Marks):
     def remarks(self) -> list[str]:
         remarks = {
             "no submission": not self.submitted,
-            "not graded": self.submitted and self.score is None,
-            "late": self.late_penalty,
+            "not graded": self.lacks_score,
+            "excused": self.excused,
+            f"{points(self.pending)} pending": self.pending,
+            "late": self.days_late or self.late_without_time,
             "manual mark": self.overrides,
             "flagged": self.flags,
         }
@@ -37,6 +41,8 @@ class StudentRow(Marks):
 @dataclass
 class TaskFigures:
     max_score: float
+    bonus: bool
+    pending: int = 0  # answers
     graded: int = 0
     passed: int = 0
     # For each student: the score on this task, and on all the others.
@@ -67,7 +73,7 @@ class Observation:
     @property
     def submissions(self) -> int:
         """A group hands in one."""
-        return len({row.group or (row.student,) for row in self.rows})
+        return len({row.team or (row.student,) for row in self.rows})
 
 
 class ClassFigures:
@@ -77,59 +83,63 @@ class ClassFigures:
         self.rows: list[StudentRow] = []
         self.tasks: dict[str, TaskFigures] = {}
         self.unconfined = 0
+        self.percents: list[float] = []  # of those who have a score
         self._observations: dict[str, dict[tuple[str, str], Observation]] = defaultdict(dict)
 
     def add(self, row: StudentRow, result: Result | None) -> None:
         self.rows.append(row)
         for flag in row.flags:
             self._note("flag", row, Observation("", flag))
-        if not result:
+        if not result or row.excused:
             return
         self.unconfined += result.isolation == "process"
-        for note in result.notes:
-            self._note("note", row, Observation("", note.message))
+        for exercise_id, notes in [
+            ("", result.notes),
+            *((e.id, e.notes) for e in result.exercises),
+        ]:
+            for note in notes:
+                if not note.flag:  # those are among the row's flags
+                    self._note("note", row, Observation(exercise_id, note.message))
         for exercise in result.exercises:
-            for note in exercise.notes:
-                self._note("note", row, Observation(exercise.id, note.message))
-            if is_absent(exercise):  # the cause may be a PDF, or two files to choose from
+            if row.submitted and is_absent(exercise):  # the cause may be a PDF, or two files
                 self._note("absent", row, Observation(exercise.id, exercise.tasks[0].message))
-        total = result.score
-        for exercise, task in result.tasks():
-            name = f"{exercise.id}.{task.id}"
-            self._count(name, task, total)
-            self._examine(name, task, row)
+        tasks = {f"{exercise.id}.{task.id}": task for exercise, task in result.tasks()}
+        scores = {
+            name: row.task_scores.get(name) if task.manual or not row.submitted else task.score
+            for name, task in tasks.items()
+            if name not in row.unmarked
+        }
+        whole = None if None in scores.values() else sum(s or 0.0 for s in scores.values())
+        for name, task in tasks.items():
+            figures = self.tasks.setdefault(name, TaskFigures(task.max_score, task.bonus))
+            if name in row.unmarked:
+                figures.pending += 1
+                self._note("unmarked", row, Observation(name, count_points(task.max_score)))
+            elif row.submitted:
+                _count(figures, task, scores[name], whole)
+                self._examine(name, task, row)
+        self._place(row, [tasks[name] for name in row.unmarked])
 
     def findings(self, kind: str, least: int = 1) -> list[Observation]:
         found = (each for each in self._observations[kind].values() if each.submissions >= least)
         return sorted(found, key=lambda each: -len(each.rows))
 
-    def percents(self) -> list[float]:
-        """Of those who submitted. A score that the grader could not give is not a zero."""
-        return [
-            100 * row.score / row.max_score
-            for row in self.rows
-            if row.submitted and row.score is not None and row.max_score
-        ]
-
     def histogram(self) -> list[int]:
         counts = [0] * BINS
-        for percent in self.percents():
+        for percent in self.percents:
             counts[min(max(math.floor(round(percent * BINS / 100, 6)), 0), BINS - 1)] += 1
         return counts
 
     def averages(self) -> dict[str, float]:
-        if not (percents := self.percents()):
+        if not (percents := self.percents):
             return {}
         return {"mean": statistics.fmean(percents), "median": statistics.median(percents)}
 
-    def _count(self, name: str, task: TaskResult, total: float | None) -> None:
-        figures = self.tasks.setdefault(name, TaskFigures(task.max_score))
-        if task.score is not None:
-            figures.graded += 1
-            figures.passed += task.earned
-            if total is not None:
-                figures.scores.append(task.score)
-                figures.rests.append(round(total - task.score, 6))
+    def _place(self, row: StudentRow, unmarked: list[TaskResult]) -> None:
+        """As a share of what is marked: neither a pending task nor a missing score is a zero."""
+        marked = row.max_score - sum(task.max_score for task in unmarked if not task.bonus)
+        if row.score is not None and rounded(marked) > 0:
+            self.percents.append(100 * row.score / marked)
 
     def _examine(self, name: str, task: TaskResult, row: StudentRow) -> None:
         staff, overridden = task.staff, name in row.overrides
@@ -140,7 +150,7 @@ class ClassFigures:
         elif task.status in ("timeout", "memory"):
             if not overridden:
                 self._note("limit", row, Observation(name, task.message))
-        elif task.earned:
+        elif task.earned or task.manual:
             return
         elif task.diagnosis:
             self._note("mistake", row, Observation(name, task.diagnosis.message), task.diagnosis.id)
@@ -152,3 +162,14 @@ class ClassFigures:
         rows = self._observations[kind].setdefault((new.task, key or new.message), new).rows
         if not rows or rows[-1] is not row:
             rows.append(row)
+
+
+def _count(
+    figures: TaskFigures, task: TaskResult, score: float | None, whole: float | None
+) -> None:
+    if score is not None:
+        figures.graded += 1
+        figures.passed += score >= task.max_score if task.manual else task.earned
+        if whole is not None:
+            figures.scores.append(score)
+            figures.rests.append(round(whole - score, 4))

@@ -3,11 +3,13 @@
 import base64
 import hashlib
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader._course import templates
 from grader._course.course import Course
 from grader._gradebook.book import Gradebook
+from grader._gradebook.finding import in_sections
 from grader._output import html
 from grader._output.plain import printable
 from grader._report.figures import ClassFigures, StudentRow
@@ -17,24 +19,29 @@ _PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}
 _OURS = b'<meta name="generator" content="mlgrader">'
 
 
-def write_site(book: Gradebook, course: Course, folder: Path) -> ClassFigures:
-    figures = ClassFigures()
-    pages = {folder / "feedback": html.feedback_page, folder / "staff": html.staff_page}
-    for subfolder in pages:
-        subfolder.mkdir(exist_ok=True)
-    for marks in book.marks():
+def write_site(book: Gradebook, course: Course, sections: Sequence[str] = ()) -> ClassFigures:
+    """Pages that an earlier run wrote for other sections stay."""
+    folder, figures = book.folder, ClassFigures()
+    everyone = list(book.marks())
+    chosen = in_sections(everyone, sections)
+    for subfolder in ("feedback", "staff"):
+        (folder / subfolder).mkdir(exist_ok=True)
+    for marks in chosen:
         standing, name = book.standing(marks), page_name(marks.student)
         figures.add(StudentRow(**vars(marks), page=name), standing.result)
-        for subfolder, render in pages.items():
-            (subfolder / name).write_bytes(render(standing, course).encode())
-    for subfolder in pages:
-        _remove_stale(subfolder, {row.page for row in figures.rows})
+        feedback = html.feedback_page(standing, course, folder)
+        (folder / "feedback" / name).write_bytes(feedback.encode())
+        staff = html.staff_page(standing, course, folder, book.override_log(marks.student))
+        (folder / "staff" / name).write_bytes(staff.encode())
+    for subfolder in ("feedback", "staff"):
+        _remove_stale(folder / subfolder, {page_name(marks.student) for marks in everyone})
     # The page's security policy lets this one script run, and no other.
     script = printable(templates.render(course.root, "pages/tables.js"))
     index = html.page(
         course,
         "class",
         summary=figures,
+        sections=sections,
         unassigned=book.unassigned(),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -30,10 +30,10 @@ def find_pairs(book: Gradebook, course: Course, top: int) -> tuple[list[Pair], d
     names, groups = {}, set()
     for marks in book.marks():
         sources = book.sources(marks.student)
-        if not sources or marks.group in groups:  # one member stands for a group
+        if not sources or marks.team in groups:  # one member stands for a group
             continue
-        if marks.group:
-            groups.add(marks.group)
+        if marks.team:
+            groups.add(marks.team)
         names[marks.student] = marks.name
         corpus.add(marks.student, {exercise: text for exercise, (_, text) in sources.items()})
     return corpus.rank(top), names

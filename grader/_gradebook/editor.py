@@ -1,0 +1,74 @@
+"""Recording what staff decide. Each method is one transaction."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from grader._gradebook import database, finding, overrides
+from grader._gradebook.book import Gradebook
+from grader._gradebook.overrides import Override
+from grader._gradebook.scoring import automatic_scores
+from grader._gradebook.standing import Marks
+from grader._points import rounded
+
+
+class Move(NamedTuple):
+    student: str
+    before: float | None
+    after: float | None
+
+
+class Decided(NamedTuple):
+    students: list[str]
+    group: str
+    exempt: list[str]  # the members for whom a decision of their own prevails
+
+
+class Editor(Gradebook):
+    _connect = staticmethod(database.editing)
+
+    def decide(self, who: str, changes: Sequence[Override], reason: str, author: str) -> Decided:
+        with database.transaction(self._db) as db:
+            students, group = finding.find(who, self.enrolments())
+            exempt = []
+            for student in students:
+                results = self._results(student.student, "task_scores")
+                automatic = automatic_scores(self.scheme, student, results)
+                for change in changes:
+                    under = [automatic.get(change.task), self.scheme.points.get(change.task)]
+                    db.execute(
+                        """INSERT INTO overrides
+                           (student, kind, task, value, reason, digest, author, via, basis)
+                           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                        (
+                            *(student.student, *change, reason, student.digest, author, group),
+                            json.dumps(under) if change.task else None,
+                        ),
+                    )
+                latest = overrides.replay(self._log(student.student)).latest
+                if group and any(c[:2] in latest and not latest[c[:2]]["via"] for c in changes):
+                    exempt.append(student.student)
+        return Decided([student.student for student in students], group, exempt)
+
+    def publish(
+        self, save: Callable[[Gradebook, list[Marks]], None], shown: Sequence[str] | None = None
+    ) -> tuple[list[Marks], list[Move]]:
+        """Saves everyone's marks while nobody can change them, so the newest are saved last.
+
+        Also notes that these students' scores were shown, and returns those that have moved.
+        """
+        with database.transaction(self._db) as db:
+            everyone = list(self.marks())
+            save(self, everyone)
+            scores = {m.student: m.score for m in everyone if shown is None or m.student in shown}
+            last = dict(db.execute("SELECT student, announced FROM students").fetchall())
+            news = {s: text for s, new in scores.items() if (text := json.dumps(new)) != last[s]}
+            rows = ((text, student) for student, text in news.items())
+            db.executemany("UPDATE students SET announced = ? WHERE student = ?", rows)
+        moves = (Move(s, json.loads(last[s]), scores[s]) for s in news if last[s])
+        return everyone, [move for move in moves if _has_moved(move)]
+
+
+def _has_moved(move: Move) -> bool:
+    """Format 1 noted more decimals."""
+    return (move.before and rounded(move.before)) != move.after

@@ -1,0 +1,16 @@
+"""The one way in which points are rounded. Sums are taken first, from unrounded parts."""
+
+import math
+from collections.abc import Iterable
+
+
+def rounded(points: float) -> float:
+    """To two decimals, with halves going up."""
+    # The inner rounding keeps a sum of thirds or sevenths from falling just short of a half.
+    return math.floor(round(points * 100, 2) + 0.5) / 100
+
+
+def total(scores: Iterable[float | None]) -> float | None:
+    """The rounded sum, or None if any part could not be graded."""
+    parts = list(scores)
+    return None if None in parts else rounded(sum(part or 0.0 for part in parts))
