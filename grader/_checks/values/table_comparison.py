@@ -178,6 +178,10 @@ def _decoded(column: Any) -> Any:
 def _coded(sides: list[Any], tolerance: Tolerance) -> _Pair:
     """Equal cells get equal numbers."""
     pd, count = library("pandas"), len(sides[0])
+    if sides[0].dtype == sides[1].dtype and sides[1].dtype != object:
+        codes = pd.factorize(pd.concat(sides, ignore_index=True))[0].astype(float)
+        codes[codes < 0] = np.nan
+        return _Pair(codes[:count], codes[count:])
     cells = np.concatenate([side.to_numpy(object) for side in sides])
     missing = pd.isna(cells)
     if any(isinstance(cell, _INEXACT) for cell in cells[count:][~missing[count:]]):
