@@ -211,3 +211,9 @@ def test_a_code_page_that_does_not_fit_is_explained(take, tmp_path, encoding):
     windows_zip(tmp_path / "in.zip", ["김하나/hw1.py"], "cp949")
     with pytest.raises(InputError, match="--zip-encoding"):
         take(None, zip_encoding=encoding)
+
+
+def test_a_namesake_or_a_lone_newcomer_does_not_make_a_roster_foreign(take):
+    roster = "id,name\n1,Min Kim\n2,Min Kim\n"
+    assert "Not matched" in take(["Min Kim/hw1.py"], roster)["Min Kim"].flags[0]
+    assert "Not matched" in take(["Di Lund/hw1.py"], roster, add=True)["Di Lund"].flags[0]

@@ -18,7 +18,7 @@ def roster(folder, text, encoding="utf-8"):
 @pytest.mark.parametrize(
     ("text", "encoding", "name"),
     [
-        ("id,name\n00417,Ada Novak\n", "utf-8", "Ada Novak"),
+        ("id,name\n00417,Ada Novak\nTotal,\n", "utf-8", "Ada Novak"),
         (
             "Class list, 2026\r\n\r\n Student ID ;NAME\r\n;\r\n00417;Li, Bo\r\n",
             "utf-8-sig",
@@ -102,3 +102,9 @@ def test_a_copy_of_an_id_is_flagged_whatever_its_case_or_leading_zeros():
         "c": ["STUDENT_ID s12 is also in: d."],
         "d": ["STUDENT_ID S12 is also in: c."],
     }
+
+
+def test_accents_count_only_where_they_tell_people_apart(tmp_path):
+    people = roster(tmp_path, "id,name\n1,Jürgen Müller\n2,Đặng Anh\n3,Dang Anh\n")
+    found = [people.match([], name).id for name in ("Mueller Juergen", "Anh Đặng", "danganh")]
+    assert found == ["1", "2", "3"]

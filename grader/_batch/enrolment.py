@@ -1,15 +1,14 @@
 """Joining the submissions with the roster."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from grader._gradebook import names
 from grader._gradebook.people import Enrolment, Person
 from grader._lms.code_pages import was_garbled
 from grader._lms.download import Download, Entry
 from grader._lms.roster import Listed, Roster
-from grader._lms.tables import squash
 from grader._submission.files import REASONS, Submission, read_members
 
 MAX_FILE_FLAGS = 5
@@ -99,10 +98,7 @@ def _match(roster: Roster, entry: Entry, layout: str, is_anonymous: bool) -> Lis
 
 def _agree(listed: Listed, entry: Entry) -> bool:
     """Whether the two names may be one person's: a number alone may be a group's."""
-    own, other = ({*map(squash, re.split(r"[\s,-]+", each.name))} for each in (listed, entry))
-    if not listed.name:
-        return not entry.is_group
-    return bool(own & other - {""}) or squash(listed.name) in squash(entry.name)
+    return not (names.conflict(listed.name, entry.name) if listed.name else entry.is_group)
 
 
 def _add(cohort: Cohort, entry: Entry, listed: Listed | None) -> None:

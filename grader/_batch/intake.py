@@ -34,7 +34,9 @@ def open_class(batch: Batch, scheme: Scheme, say: Say) -> Iterator[tuple[Downloa
             say("If that one folder holds the whole class, give it as PATH, with a new --out.")
         cohort = enrol(download, roster)
         if roster:
-            _require_same_class(cohort, roster, download)
+            # Whoever is added alone may have joined the class since the roster was made.
+            if not (download.is_anonymous() or (batch.add and len(download.entries) == 1)):
+                _require_same_class(cohort, roster)
             _take_times(cohort, roster, batch, scheme, say)
         yield download, cohort
 
@@ -52,12 +54,12 @@ def _encoding(batch: Batch, roster: Roster | None, say: Say) -> str | None:
     return None
 
 
-def _require_same_class(cohort: Cohort, roster: Roster, download: Download) -> None:
-    matched = len(set(cohort.people.values()))
-    size = min(len(cohort.entries), len(roster.people))
-    if matched >= MIN_SHARE * size or download.is_anonymous():
+def _require_same_class(cohort: Cohort, roster: Roster) -> None:
+    unmatched = (e.name or s for s, e in cohort.entries.items() if s not in cohort.people)
+    strangers = [name for name in unmatched if not roster.knows(name)]  # namesakes are known
+    matched = len(cohort.entries) - len(strangers)
+    if matched >= MIN_SHARE * min(len(cohort.entries), len(roster.people)):
         return
-    strangers = [e.name or s for s, e in cohort.entries.items() if s not in cohort.people]
     rows = [f"row {p.row} ({p.id} {p.name}".rstrip() + ")" for p in cohort.absent.values()]
     raise InputError(
         f"{roster.path} seems to be the roster of another course: it matches {matched} of the "

@@ -1,10 +1,10 @@
 """Checking the STUDENT_IDs that submissions set: a borrowed one brings borrowed answers."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
 from grader._batch.enrolment import Cohort
+from grader._gradebook.people import id_key
 from grader._lms.roster import Listed
 
 
@@ -16,7 +16,7 @@ def check_student_ids(cohort: Cohort, stated: Iterable[tuple[str, str]]) -> dict
         team_people[teams.get(student, student)].add(listed)
     users: dict[str, dict[str, str]] = defaultdict(dict)  # each with their own spelling
     for student, student_id in stated:
-        users[_plain(student_id)][student] = student_id
+        users[id_key(student_id)][student] = student_id
     flags: dict[str, list[str]] = defaultdict(list)
     for spellings in users.values():
         # One from each team, and only a few: a whole class may have kept one placeholder.
@@ -33,7 +33,3 @@ def check_student_ids(cohort: Cohort, stated: Iterable[tuple[str, str]]) -> dict
             elif own and not owners:
                 flags[student].append(f"STUDENT_ID {student_id} is not their id on the roster.")
     return flags
-
-
-def _plain(student_id: str) -> str:
-    return unicodedata.normalize("NFKC", student_id).strip().casefold().lstrip("0")

@@ -27,7 +27,9 @@ _MOODLE_ORDER = (
 @click.option(
     "--to",
     "target",
-    type=click.Choice(["csv", "json", "tasks", "canvas", "moodle", "feedback-zip"]),
+    type=click.Choice(
+        ["csv", "json", "tasks", "canvas", "moodle", "feedback-zip", "canvas-feedback"]
+    ),
     required=True,
 )
 @click.option("--template", type=PATH, metavar="FILE", help="The sheet downloaded from the LMS.")
@@ -53,7 +55,7 @@ def command(
     """Write the grades or the feedback for upload.
 
     For canvas and moodle, it fills in the sheet that you downloaded. feedback-zip goes to
-    DIR/feedback.zip by default.
+    DIR/feedback.zip by default, and canvas-feedback to DIR/canvas-feedback.zip.
     """
     from grader._batch.summary import without_times
     from grader._files import replacing
@@ -67,10 +69,12 @@ def command(
         raise InputError(f"--to {target} shows pending points as such, and takes no --unmarked.")
     if is_sheet and not template:
         raise InputError(f"--to {target} fills in the sheet from the LMS. Add --template FILE.")
-    if target in ("csv", "json", "tasks") and (template or column):
+    if target in ("csv", "json", "tasks", "canvas-feedback") and (template or column):
         raise InputError(f"--to {target} takes no --template or --column.")
     if target == "feedback-zip":
         out = out or folder / "feedback.zip"
+    if target == "canvas-feedback":
+        out = out or folder / "canvas-feedback.zip"
     if out and out.resolve() == (folder / FILE).resolve():
         raise InputError(f"{out} is the gradebook itself. Choose another --out.")
     with Gradebook.open(folder) as book:
@@ -105,6 +109,11 @@ def command(
 
                 course = reopen_course(book.course_root)
                 say(*listed("Left out", write_zip(book, course, chosen, sheet, file)))
+            elif target == "canvas-feedback":
+                from grader._lms import canvas_feedback
+
+                left_out = canvas_feedback.write_zip(book, chosen, file)
+                say(*listed("No file of theirs can hold feedback", left_out, len(left_out)))
             elif sheet:
                 say(f"Column: {one_line(sheet.title)}, out of {sheet.maximum:g}")
                 say(*listed("Cells to look at", sheet.fill(skip_unmarked=unmarked == "skip")))

@@ -93,13 +93,17 @@ class Gradebook:
 
         found = {}
         for exercise, result in self._results(student, "file").items():
-            query = "SELECT data FROM files WHERE student = ? AND name = ?"
-            if row := self._db.execute(query, (student, result["file"])).fetchone():
-                with damage.reported(self.folder, "files", student):
-                    data = damage.typed(row["data"], bytes)
+            if (data := self.file(student, result["file"])) is not None:
                 with suppress(Unreadable):
                     found[exercise] = (result["file"], read_code(result["file"], data).text)
         return found
+
+    def file(self, student: str, name: str) -> bytes | None:
+        """An answer, or a script or notebook from Canvas, as it was handed in."""
+        query = "SELECT data FROM files WHERE student = ? AND name = ?"
+        row = self._db.execute(query, (student, name)).fetchone()
+        with damage.reported(self.folder, "files", student):
+            return damage.typed(row["data"], bytes) if row else None
 
     def _meta(self, key: str) -> str | None:
         row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()

@@ -12,6 +12,7 @@ from grader._gradebook.admission import admit
 from grader._gradebook.editor import Editor
 from grader._gradebook.joining import Intake
 from grader._gradebook.scheme import Scheme
+from grader._submission.files import ANSWER_SUFFIXES
 
 if TYPE_CHECKING:
     from grader._result import Result
@@ -79,7 +80,10 @@ class Writer(Editor):
                     "has_roster": self.has_roster,
                 }
                 database.put(db, "results", row)
-            for name in submission.files.keys() & {ex.file for ex in result.exercises}:
+            # Feedback goes back to Canvas inside an upload, even one that answers nothing.
+            uploads = json.loads(self._student(student)["uploads"])
+            kept = {name for name in uploads if name.lower().endswith(ANSWER_SUFFIXES)}
+            for name in submission.files.keys() & (kept | {ex.file for ex in result.exercises}):
                 file = (student, name, submission.files[name])
                 db.execute("REPLACE INTO files VALUES (?, ?, ?)", file)
 

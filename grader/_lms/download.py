@@ -14,10 +14,10 @@ from grader._lms import archive, layouts, repeats
 from grader._lms.detection import Layout, detect
 from grader._lms.layouts import Claim, Claimed
 from grader._lms.times import read_any, settle_order
-from grader._submission.files import MAX_FILE_BYTES, REASONS, Member
+from grader._submission.files import ANSWER_SUFFIXES, MAX_FILE_BYTES, REASONS, Member
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
-_ANSWER_SUFFIXES = (*layouts.WORK_SUFFIXES, ".md", ".pdf", ".png", ".jpg", ".jpeg")
+_MAY_ANSWER = (*ANSWER_SUFFIXES, ".zip", ".pdf", ".png", ".jpg", ".jpeg")
 _ID_KINDS: dict[str, IdKind] = {
     "canvas": "canvas",
     "moodle": "moodle",
@@ -267,7 +267,7 @@ def _latest(
         if current:
             chosen = taken[claim.file].rpartition("/")[2]
             entry.flags.append(f"{claim.file} was uploaded more than once: {chosen} was graded.")
-        elif claim.file not in taken and claim.file.lower().endswith(_ANSWER_SUFFIXES):
+        elif claim.file not in taken and claim.file.lower().endswith(_MAY_ANSWER):
             entry.flags.append(f"{claim.file} is only in an earlier attempt, and was not graded.")
     return entry, taken
 

@@ -8,11 +8,10 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from grader._lms.layouts import Claimed
-from grader._submission.files import CODE_SUFFIXES, MAX_FILE_BYTES
+from grader._submission.files import ANSWER_SUFFIXES, CODE_SUFFIXES, MAX_FILE_BYTES
 
 _CANVAS = re.compile(r"-(?:\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 _ILIAS = re.compile(r" \((\d{1,3})\)(?=\.\w+$)")
-_ANSWER_SUFFIXES = (*CODE_SUFFIXES, ".md")
 
 
 def canvas(claimed: Claimed, exercise_ids: Collection[str]) -> Claimed:
@@ -23,7 +22,7 @@ def canvas(claimed: Claimed, exercise_ids: Collection[str]) -> Claimed:
     renamed = []
     for (claim, member), name in zip(claimed, plain, strict=True):
         path = PurePosixPath(name.lower())
-        is_asked = path.suffix in _ANSWER_SUFFIXES and path.stem in map(str.lower, exercise_ids)
+        is_asked = path.suffix in ANSWER_SUFFIXES and path.stem in map(str.lower, exercise_ids)
         if not is_asked and (plain.count(name) > 1 or _is_own_name(claim.file, name, claimed)):
             name = claim.file
         if not is_asked and names.count(claim.file) > 1:  # as for two questions of a quiz
@@ -38,7 +37,7 @@ def _is_own_name(name: str, plain: str, claimed: Claimed) -> bool:
         return False
     for claim, member in claimed:
         is_readable = not member.refusal and member.size <= MAX_FILE_BYTES
-        if is_readable and claim.file.lower().endswith(_ANSWER_SUFFIXES):
+        if is_readable and claim.file.lower().endswith(ANSWER_SUFFIXES):
             with suppress(OSError), member.open() as file:
                 if name.encode() in file.read(member.size):
                     return True

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader._errors import InputError
+from grader._gradebook import names
 from grader._gradebook.people import Id, Person
 from grader._lms.columns import Columns, find_columns, participant_number
 from grader._lms.tables import cell_at, read_table, squash
@@ -16,6 +17,8 @@ from grader._output.plain import first_few
 
 # Squashed, so the first stands for Moodle's dash too.
 _NO_TIME = ("", "na", "nan", "nat", "none", "null", "no", "never", "missing", "notsubmitted")
+# Placeholders, and the label of a last row. Not squashed, since "na" may well be a user name.
+_NO_ID = ("n/a", "#n/a", "none", "null", "total", "summe", "합계")
 _LATE = re.compile(r"\b(?:late|verspätet|spät|später)\b", re.I)
 _EXTENDED = re.compile(r"extension|verlänger", re.I)
 _YES = ("yes", "y", "true", "1", "x", "late", "ja", "wahr")
@@ -59,7 +62,7 @@ class Roster:
             for _, key in listed.person.ids:
                 self._by_key[key.casefold()].add(listed)
                 self._by_number[key.casefold().lstrip("0")].add(listed)
-            for spelling in spellings(listed.name):
+            for spelling in names.spellings(listed.name):
                 self._by_name[spelling].add(listed)
             if group := squash(listed.person.group):
                 self._by_group[group].append(listed)
@@ -73,11 +76,20 @@ class Roster:
         return self._by_group.get(squash(name), [])
 
     def knows(self, name: str) -> bool:
-        return squash(name) in self._by_name or squash(name) in self._by_group
+        return bool(self._named(name) or self.group(name))
+
+    def _named(self, name: str) -> set[Listed]:
+        """Accents count only where they tell two people apart."""
+        found = {each for key in names.spellings(name) for each in self._by_name.get(key, ())}
+        if len(found) < 2:
+            return found
+        return {
+            each for each in found if sorted(squash(each.name)) == sorted(squash(name))
+        } or found
 
     def match(self, keys: Iterable[str], name: str) -> Listed | None:
         """An LMS's own number may be someone else's id by chance, so a name counts as well."""
-        named = self._by_name.get(squash(name), set())
+        named = self._named(name)
         keyed = next(filter(None, map(self.with_id, keys)), set())
         for candidates in (keyed & named, named, keyed):
             if candidates:
@@ -107,12 +119,6 @@ class Roster:
         return sorted((c for c in cells if squash(c) not in _NO_TIME), key=lambda c: ":" in c)
 
 
-def spellings(name: str) -> set[str]:
-    """Given name first or last."""
-    words = re.split(r"[\s,]+", name)[:10]
-    return {squash("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
-
-
 def read_roster(path: Path) -> Roster:
     roster = Roster(path, read_table(path).rows)
     if not roster.people:
@@ -132,10 +138,11 @@ def _listed(number: int, row: Sequence[str], columns: Columns) -> Listed:
     ids = []
     for column, kind in columns.ids.items():
         cell = cell_at(row, column)
-        if kind == "moodle" and (participant := participant_number(cell)):
-            cell = participant
-        # A placeholder is no id, but "na" may well be a user name.
-        if squash(cell) and cell not in ("N/A", "n/a", "#N/A", "NaN", "None", "NULL"):
+        if kind == "moodle" and not cell.isdigit():
+            kind, cell = (
+                ("moodle", found) if (found := participant_number(cell)) else ("other", cell)
+            )
+        if squash(cell) and cell.casefold() not in _NO_ID:
             ids.append(Id(kind, cell))
     name = " ".join(cell_at(row, column) for column in columns.name).strip()
     section, group = cell_at(row, columns.section), cell_at(row, columns.group)

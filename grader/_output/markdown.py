@@ -35,7 +35,7 @@ def _document(result: Result, width: int) -> str:
         reasons, evidence = bounded.explanation(task, width), bounded.evidence(task, width)
         if task.status != "passed" and (reasons or evidence):
             blocks.append(f"## `{exercise.id}.{task.id}`: {words.outcome(task)}")
-            blocks += [*map(_text, reasons), *map(_fenced, evidence)]
+            blocks += [*map(_text, reasons), *map(fenced, evidence)]
     return defuse(bounded.paragraphs(*blocks)) + "\n"
 
 
@@ -43,6 +43,6 @@ def _text(text: str) -> str:
     return _BLOCK_MARKER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
-def _fenced(text: str) -> str:
+def fenced(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

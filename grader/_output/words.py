@@ -18,6 +18,7 @@ STATUS: dict[Status, str] = {
     "grader_error": "not graded",
     "awaiting_marking": "awaiting marking",
 }
+NO_TOTAL = "The grader failed on some tasks, so there is no total. This is not a zero."
 PUBLIC_ONLY = "Only the public checks ran. The marks come from hidden tests."
 
 
@@ -45,7 +46,7 @@ def caveats(result: Result, marked: Result | Marks | None = None) -> list[str]:
     """What a reader must know before trusting the total, perhaps after staff have set marks."""
     found, totals = [], marked or result
     if totals.score is None:
-        found.append("The grader failed on some tasks, so there is no total. This is not a zero.")
+        found.append(NO_TOTAL)
     return found + pending(totals) + [PUBLIC_ONLY] * result.public_only
 
 

@@ -31,6 +31,7 @@ MAX_TARS = 20
 MAX_FOLDER_DEPTH = 30
 
 CODE_SUFFIXES = (".py", ".ipynb")
+ANSWER_SUFFIXES = (*CODE_SUFFIXES, ".md")
 HANDOUT_SUPPORT = "_checks"
 _DEBRIS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", HANDOUT_SUPPORT}
 _DEBRIS |= {"Thumbs.db", "desktop.ini"}
