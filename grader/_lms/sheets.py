@@ -9,11 +9,11 @@ from itertools import takewhile
 from pathlib import Path
 
 from grader._errors import InputError
+from grader._gradebook.names import spellings
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.standing import Marks
 from grader._lms.columns import MAX_TITLE_ROWS, participant_number
 from grader._lms.layouts import CANVAS_ID, MOODLE_ID
-from grader._lms.roster import spellings
 from grader._lms.tables import Table, as_text, cell_at, find_column, read_table, squash
 from grader._output.plain import listed, points
 from grader._points import rounded
