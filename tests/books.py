@@ -1,0 +1,92 @@
+"""Gradebooks made without a judge, and commands run in this process. All names are made up."""
+
+import csv
+import io
+from ast import literal_eval
+from datetime import datetime
+
+from click.testing import CliRunner
+
+from grader._cli import export, override
+from grader._gradebook.book import Gradebook
+from grader._gradebook.joining import Intake
+from grader._gradebook.people import Enrolment, Id, Person
+from grader._gradebook.scheme import Deadline, ExerciseScheme, Scheme
+from grader._gradebook.writer import Writer
+from grader._result import ExerciseResult, Result, TaskResult
+from grader._submission.files import Submission
+
+DEADLINE = Deadline("2026-03-02T23:59:00", "Europe/Berlin", penalty_per_day=10)
+
+
+def scheme(points=None, version="1", deadline=DEADLINE, **lists):
+    part = ExerciseScheme(points or {"a": 4, "b": 6}, version, deadline, "Sheet", **lists)
+    return Scheme("", {"sheet": part}, ["hw1"], [])
+
+
+def student(key, name="", *ids, work=None, at=None, section="", group="", **more):
+    """`work` stands for the files: a score for each task, and None for one that awaits marking."""
+    person = Person(name, tuple(map(Id.from_stored, ids)), section, group)
+    digest = None if work is None else _submission(repr(work)).digest
+    uploads = {"work": repr(work)}
+    return Enrolment(
+        key, person, digest, at and datetime.fromisoformat(at), uploads=uploads, **more
+    )
+
+
+def _submission(text):
+    return Submission({"sheet.py": text.encode()})
+
+
+def record(out, *students, marking=None, scores=None, layout="folders", **intake):
+    """What a batch does. `scores` gives everyone these, as a changed test would."""
+    marking, by_key = marking or scheme(), {each.student: each for each in students}
+    part = marking.parts["sheet"]
+    with Writer.open(out) as book:
+        for key, source in book.begin(marking, Intake(students, layout, **intake)).items():
+            work = by_key[source].uploads["work"]
+            tasks = [
+                TaskResult(
+                    id=task,
+                    status="awaiting_marking" if score is None else "wrong",
+                    score=score,
+                    max_score=most,
+                    bonus=task in part.bonus,
+                    manual=task in part.manual,
+                )
+                for (task, most), score in zip(
+                    part.points.items(), scores or literal_eval(work), strict=True
+                )
+            ]
+            sheet = ExerciseResult(id="sheet", title="Sheet", file="sheet.py", tasks=tasks)
+            if book.outdated(key):
+                result = Result(student=key, course="", isolation="sandbox", exercises=[sheet])
+                book.record(key, _submission(work), result)
+        book.finish({}, [])
+
+
+def everyone(out):
+    with Gradebook.open(out) as book:
+        return {marks.student: marks for marks in book.marks()}
+
+
+def totals(out):
+    return {key: marks.score for key, marks in everyone(out).items()}
+
+
+def _run(command, *args):
+    return CliRunner().invoke(command, list(map(str, args)), catch_exceptions=False)
+
+
+def decide(out, who, *options):
+    return _run(override.command, out, who, *options, "--reason", "a reason")
+
+
+def exported(out, *options):
+    return _run(export.command, out, "--to", *options)
+
+
+def table(out, *options):
+    return {
+        row["student"]: row for row in csv.DictReader(io.StringIO(exported(out, *options).stdout))
+    }
