@@ -91,3 +91,27 @@ def test_the_late_policy_needs_a_real_time_and_yields_to_an_extension(tmp_path):
     grader("override", out, "bo", "--clear", "--reason", "a mix-up")
     assert scores(out)["bo"] == "4.8"
     assert "(ill)" in grader("override", out).stdout
+
+
+def test_a_groups_lateness_comes_from_the_worksheet_and_a_bad_one_changes_nothing(tmp_path):
+    course = make_course(tmp_path)
+    write(tmp_path, {"in/Blue_12_assignsubmission_file/tripling.py": TRIPLE})
+    sheet = (
+        "ID;Vollständiger Name;Status;Gruppe;Bewertung;Bestwertung;Zuletzt geändert (Abgabe)\n"
+        "Teilnehmer/in12;Ada Novak;Keine Abgabe;Red;;10,00;-\n"
+        "Teilnehmer/in14;Cy Okoro;Abgegeben - 1 Tag später;Blue;;10,00;{}\n"
+    )
+
+    def run(time, **options):
+        roster = write(tmp_path, {"sheet.csv": sheet.format(time)}) / "sheet.csv"
+        return batch(tmp_path, "in", "--roster", roster, **options)
+
+    run("Mittwoch, 4. März 2026, 09:15")
+    out = tmp_path / "out"
+    assert scores(out) == {"12": "0", "14": "4.8"}
+    before = (out / "gradebook.sqlite").read_bytes()
+    assert "row 3 (04/03/2026 09:15)" in run("04/03/2026 09:15", status=2).stderr
+    assert (out / "gradebook.sqlite").read_bytes() == before
+    write(course, {"exercises/course.yaml": "format: 1\n"})
+    run("04.03.2026 09:15")
+    assert scores(out)["14"] == "6" and "Marked late" in grades(out)["14"]["flags"]

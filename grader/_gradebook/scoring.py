@@ -48,6 +48,8 @@ def marks_of(scheme: Scheme, row: Row, results: Mapping[str, Row], decided: InFo
     untimed = student.late and not student.submitted_at and decided.number("late_days") is None
 
     flags = [no_time_flag(row["layout"])] if untimed and not excused else []
+    if student.late and student.submitted_at and not any(each.due for each in lateness.values()):
+        flags.append("Marked late by the LMS. The course sets no due time, so there is no penalty.")
     flags += student.flags + json.loads(row["id_flags"])
     if student.digest is not None and not row["listed"]:
         flags.append("Not in the latest download: the earlier result stands.")
