@@ -105,6 +105,16 @@ def test_new_exercises_pass_verify_as_they_stand(empty):
     assert "already exists" in grader("new", "Centring", cwd=empty, status=2).stderr
 
 
+def test_new_starts_each_kind(tmp_path):
+    write(tmp_path, {"exercises/course.yaml": "format: 1", "solutions/secret.txt": "for tests"})
+    kinds = ["by_hand", "choice", "class", "value", "written"]
+    for kind in kinds:
+        grader("new", f"a_{kind}", "--kind", kind, "--full", cwd=tmp_path)
+    exercises = load_course(tmp_path).exercises.values()
+    assert [exercise.tasks[0].kind.name for exercise in exercises] == kinds
+    assert "Verified 5 tasks" in grader("verify", "--seeds", 1, "-j", 1, cwd=tmp_path).stdout
+
+
 def test_new_leaves_the_bundled_course_alone(tmp_path):
     assert "grader init" in grader("new", "stray", cwd=tmp_path, status=2).stderr
 

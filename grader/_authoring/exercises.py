@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from grader._authoring.writing import create
-from grader._course.location import is_course
+from grader._course.location import BUNDLED, is_course
 from grader._course.rules import RESERVED
 from grader._course.templates import render
 from grader._errors import InputError
@@ -14,7 +14,7 @@ from grader._errors import InputError
 _TAKEN = {*RESERVED, "course", "np"}
 
 
-def add_exercise(root: Path, exercise_id: str, full: bool) -> list[str]:
+def add_exercise(root: Path, exercise_id: str, full: bool, kind: str = "function") -> list[str]:
     """Returns the names of the new files. Faults in the course's other specs do not stop it."""
     if not is_course(root):
         raise InputError(f"{root} is not a course. Start one with: grader init DIR")
@@ -30,14 +30,17 @@ def add_exercise(root: Path, exercise_id: str, full: bool) -> list[str]:
         owner = path.stem if path.suffix == ".yaml" else path.parent.name
         if owner.lower() == exercise_id.lower():
             raise InputError(f"{path} already exists. Choose another id.")
+    # A function's templates lie directly in authoring/, where a course may have its own.
+    folder = "authoring" if kind == "function" else f"authoring/{kind}"
     templates = {f"exercises/{exercise_id}.yaml": "exercise.yaml"}
-    for name in ["reference", *(["cases", "mistakes", "alternatives"] if full else [])]:
-        templates[f"solutions/{exercise_id}/{name}.py"] = f"{name}.py"
-    if full:
-        templates[f"solutions/{exercise_id}/test_{exercise_id}.py"] = "suite.py"
+    optional = ["cases.py", "mistakes.py", "alternatives.py", "suite.py"] if full else []
+    for name in ["reference.py", "rubric.yaml", *optional]:
+        if (BUNDLED / "templates" / folder / f"{name}.j2").is_file():
+            written = f"test_{exercise_id}.py" if name == "suite.py" else name
+            templates[f"solutions/{exercise_id}/{written}"] = name
     context = {"id": exercise_id, "has_schema": (root / "schemas/exercise.json").is_file()}
     files = {
-        name: render(root, f"authoring/{template}.j2", **context).encode()
+        name: render(root, f"{folder}/{template}.j2", **context).encode()
         for name, template in templates.items()
     }
     create(root, files)

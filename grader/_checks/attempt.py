@@ -16,6 +16,7 @@ class Loaded(NamedTuple):
     notes: list[Finding]
     failures: dict[str, Finding]  # why a task got none
     student_id: str
+    assigned: Mapping[str, Sequence[int]] = {}  # for a variable: the lines that did, in order
 
 
 class Caller(Protocol):
@@ -46,6 +47,7 @@ class Attempt:
     results: list[CaseResult] = field(default_factory=list)
     stopped: Stopped | None = None
     unfinished: Case | None = None  # the public case on which it was stopped
+    assigned: Sequence[int] = ()  # for a variable: the top-level lines that gave it a value
 
     def run(self, caller: Caller) -> None:
         self.run_cases(caller, self.check.cases)
@@ -66,7 +68,8 @@ class Attempt:
         return all(result.measure.passed for result in results)
 
     def _measure(self, case: Case, outcome: Outcome) -> Measure:
-        is_exact = outcome.value is case.expected and not (outcome.error or case.conditions)
+        is_plain = not (outcome.error or case.conditions or case.is_form)
+        is_exact = is_plain and outcome.value is case.expected
         return Measure(0) if is_exact else measure(self.check, case, outcome)
 
     def fails(self, result: CaseResult) -> bool:

@@ -37,7 +37,7 @@ class Case:
     # Of an answer. In a handout, None stands for each condition that is secret.
     conditions: Callable[[Any], Iterable[Condition | None]] | None = None
     objective: Formula | None = None  # what the right answer minimises
-    is_form: bool = False  # only the structure of `expected` counts
+    is_form: bool = False  # it has no values, and only the answer's form counts
     is_public: bool = True
     is_unique: bool = True  # no other answer is right
 

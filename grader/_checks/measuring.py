@@ -27,9 +27,9 @@ class Measure(NamedTuple):
 def measure(check: Check, case: Case, outcome: Outcome) -> Measure:
     if outcome.error:
         return Measure(np.inf)
-    difference = compare(outcome.value, case.expected, check.tolerance)
     if case.is_form:
-        return Measure(0 if difference.has_form else np.inf)
+        return Measure(0 if check.kind.has_form(outcome.value, check.returns) else np.inf)
+    difference = compare(outcome.value, case.expected, check.tolerance)
     try:
         if case.conditions and difference.kind in ("same", "value"):
             return _certify(check, case, conform(outcome.value, case.expected, _finite))

@@ -68,6 +68,9 @@ MESSAGES = {
     "graded_as": "{file} was graded as {exercise}.py.",
     "not_chosen": "{file} was passed over for {chosen}.",
     "imported_as": "{file} was imported as {module}.",
+    "given.replaced": "{file} differs from the course's copy. Grading used the course's.",
+    "given.absent": "{file} is not in this folder. Copy it from the handout.",
+    "given.changed": "{file} differs from the course's copy. Grading will use the course's.",
     # Loading it
     "exception": "{error}: {text}.",
     "exits": "This statement calls exit().",
@@ -101,6 +104,8 @@ MESSAGES = {
     "no_loops.for": "no `for` loops",
     "no_loops.while": "no `while` loops",
     "no_student_id": "Set STUDENT_ID, at the top of your file: your own numbers depend on it.",
+    "solved_student_id": "STUDENT_ID is the model solution's. Set your own, and work out the "
+    "answer for your own numbers.",
     # What happened
     "raised": "It raised {error}.",
     "raised.NotImplementedError": "It reaches a `raise NotImplementedError`: a part is not "
@@ -134,6 +139,11 @@ MESSAGES = {
     "differs.nan": "The result holds NaN.",
     "differs.value": "The result differs from the expected one.",
     "differs.column": "{cause} Look at the column `{column}`.",
+    "differs.form": "The answer has the wrong form. It should be {type}.",
+    "reassigned": "{cause} {name} is assigned more than once, and the last time counts: {last}.",
+    "no_option": "Answer with one of {options} in quotes, or with a set of several of them.",
+    "wrong_option": "This is not the right choice.",
+    "with_problem": "{cause} {problem}",
     "wrong_form": "Return your answer in this form: {form}",
     "wrong_for_numbers": "The answer is not right for the numbers of this STUDENT_ID.",
     "failed_test": "This does not hold: {title}.",
@@ -199,6 +209,31 @@ MESSAGES = {
     "ignored_argument": "The function never uses the `{name}` that it is given.",
     "changed_argument": "The result is right, but the caller's `{name}` was changed on the way. "
     "Operators such as -= and assignments to a slice work in place: work on a copy.",
+    # Written answers
+    "handout.write_here": "*Write your answer here.*",
+    "handout.closing": "## Before you hand in\n\nRestart, run all cells, and save.",
+    "written.found": "Your answer is in {files}. A person marks it.",
+    "written.absent": "No answer was found. It belongs under the heading {task} in {exercise}.md "
+    "or in the notebook, or in a file {task}.pdf, {task}.png or {task}.jpg.",
+    "unchecked.written": "This notebook's file is not in reach, so its written answers cannot be "
+    "looked for. Keep each below its question, and save before you hand in.",
+    "written.astray": "No answer to {tasks} was found, but it may be in the wrong place. {cause}",
+    "written.unused": "This belongs to no written task, and will not be marked. {cause}",
+    "written.text": "{file} has, under no question: {text}",
+    "written.file": "{file} is named after no task.",
+    "written.unreadable": "{file} cannot be read.",
+    "written.no_heading": "The heading {task} is gone, so its answer may be part of another.",
+    "written.pasted": "A picture in {file}",
+    "written.no_picture": "The answer to {task} shows {file}, which was not handed in.",
+    "written.empty": "{file} is empty.",
+    "written.too_large": "{file}, for {task}, was not kept: it is larger than {limit} MB, or "
+    "cannot be read.",
+    "written.other": "{file}, for {task}, was not kept. Hand it in as a PDF, PNG or JPEG file.",
+    "written.fake": "{file}, for {task}, was not kept: it is no picture and no PDF.",
+    "written.misnamed": "{file}, for {task}, is not what its name says. It was kept as {type}.",
+    "written.too_many": "The answer to {task} has more than {limit} pictures and files. The rest "
+    "were not kept.",
+    "written.too_long": "The answer to {task} was cut off after {limit:,} characters.",
     # What the public cases cannot tell
     "form_only": "The form is right. Only the hidden tests look at the values.",
     "unchecked.no_case": "It has no public case, so only the hidden tests try it.",
@@ -210,6 +245,7 @@ MESSAGES = {
     "look_first": "It may build on {tasks}, so look there first.",
     "summary": "Tasks that pass the public checks: {passed} of {count}.\n"
     "Your marks come from hidden tests, which try other inputs.",
+    "summary.written": "Written answers found: {found} of {count}. A person marks them.",
     "hint": "Hint {number} of {count} for {task}: {text}",
     "hint.none": "There is no hint for {task}. Look at the statement's worked example.",
     "hint.offer": "For a hint: python check.py {exercise} --hint",

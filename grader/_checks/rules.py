@@ -50,6 +50,7 @@ def diagnose(attempt: Attempt, tree: ast.Module) -> Finding | None:
         return None
     results = [each for each in attempt.results if each.case.is_unique and not each.case.is_form]
     found = _listed_mistake(attempt, results, False) or _listed_mistake(attempt, results, True)
+    found = found or _included_mistakes(attempt, results)
     found = found or next((each.measure.broken for each in failures if each.measure.broken), None)
     returned = results and not (attempt.stopped or any(each.outcome.error for each in results))
     if found or not returned or check.kind.wording(is_form=False):
@@ -83,6 +84,17 @@ def _listed_mistake(attempt: Attempt, results: list[CaseResult], lenient: bool) 
     return found[0] if len(found) == 1 else None
 
 
+def _included_mistakes(attempt: Attempt, results: list[CaseResult]) -> Finding | None:
+    """The listed mistakes that are parts of the answer, as each wrong option of several is."""
+    includes = attempt.check.kind.includes
+    found = [
+        Finding("authors", label=name, text=text)
+        for name, text in attempt.check.mistakes.items()
+        if any(includes(o.value, c.mistakes[name].value, c.expected) for c, o, _ in results)
+    ]
+    return Finding("several", label=found[0].label, causes=found) if found else None
+
+
 def promised(check: Check) -> Finding:
     """What the result should be."""
     parts = []
@@ -102,7 +114,7 @@ def _changed_argument(evidence: Evidence) -> Finding | None:
 
 
 def _no_number(evidence: Evidence) -> Finding | None:
-    if all(value is None for value in evidence.actual):
+    if all(value is None for value in evidence.actual) and not evidence.check.kind.is_variable:
         return Finding("returns_nothing")
     return Finding("nan") if "nan" in evidence.differences else None
 

@@ -10,6 +10,7 @@ from .check import Case, Check
 from .findings import Finding, Place
 from .forbidden import first_use
 from .loading.answer import Answer
+from .loading.setup import is_given
 from .loading.slow_code import dispensable
 from .verdict import Verdict
 
@@ -23,8 +24,10 @@ _MAX_RETRIES = 4
 
 
 class Runner:
-    def __init__(self, answer: Answer, start: Callable[[], Caller]) -> None:
-        self.answer, self._start = answer, start
+    def __init__(
+        self, answer: Answer, start: Callable[[], Caller], has_roster: bool = False
+    ) -> None:
+        self.answer, self._start, self._has_roster = answer, start, has_roster
         self.loaded: Loaded | None = None  # as the first process reported it
         self._notes: list[Finding] = []
         self.is_fresh = True  # no task has run in the present process
@@ -37,9 +40,10 @@ class Runner:
     def screen(self, check: Check) -> Verdict | None:
         """The verdict on a task that is not run at all."""
         answer = self.answer
-        if check.id in answer.program.stubs:
+        if check.id in answer.progress.untouched:
             return Verdict("missing", Finding("stub"), answer.definition(check.id))
-        if breach := first_use(answer, check.id, check.forbidden, check.prerequisites):
+        exempt = {*check.prerequisites, *answer.given_names} if check.forbidden else ()
+        if breach := first_use(answer, check.id, check.forbidden, exempt):
             return Verdict("wrong", Finding("shortcut"), answer.locate(breach.place), breach)
         if stopped := self.load():
             return Verdict(stopped.status, stopped.finding, answer.locate(stopped.finding.place))
@@ -51,8 +55,9 @@ class Runner:
                 missing = Finding("undefined", file=answer.program.filename, task=check.id)
                 return Verdict("missing", missing)
         if failure:
-            return Verdict("error", failure, answer.locate(failure.place))
-        objection = check.kind.objection(self.loaded.student_id)
+            is_slow = failure.id == "left_out.slow"
+            return Verdict("timeout" if is_slow else "error", failure, answer.locate(failure.place))
+        objection = check.kind.objection(self.loaded.student_id, self._has_roster)
         return Verdict("error", objection, answer.definition(check.id)) if objection else None
 
     def load(self) -> Stopped | None:
@@ -69,6 +74,7 @@ class Runner:
         if check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS):
             attempt.check = replace(check, uses_optimiser=True)
         attempt.stopped = self._within(check.time_limit, attempt.run)
+        attempt.assigned = self.loaded.assigned.get(check.id, ()) if self.loaded else ()
         return attempt
 
     def outcomes(self, check: Check, cases: Sequence[Case]) -> list[Any] | None:
@@ -109,9 +115,10 @@ class Runner:
     def _load(self, caller: Caller) -> None:
         self._caller, answer = caller, self.answer
         how = answer.how | {"skip": [p[:2] for p in self._skip], "substitutes": self._substitutes}
-        patient = self._retries or not answer.setup.tolerant
+        patient = self._retries or answer.setup.variables or not answer.setup.tolerant
+        seconds = max(_NEEDED_CODE_SECONDS, answer.setup.variable_seconds)
         try:
-            with caller.timed(_NEEDED_CODE_SECONDS if patient else _ALL_CODE_SECONDS):
+            with caller.timed(seconds if patient else _ALL_CODE_SECONDS):
                 loaded = caller.load(how, [program.packed for program in answer.programs])
         except Stopped as stopped:
             self.restart(self._substitutes)
@@ -119,7 +126,12 @@ class Runner:
             return
         if not self.loaded:
             self.loaded = loaded
-            self._notes += loaded.notes
+            self._notes += filter(self._is_of_interest, loaded.notes)
+
+    def _is_of_interest(self, note: Finding) -> bool:
+        """That the course's own module plots is not the student's concern."""
+        file = note.place.file if note.place else ""
+        return not (note.id == "stand_in" and is_given(file, self.answer.setup.given))
 
     def _plan_retry(self, stopped: Stopped, statement: Place | None) -> None:
         """Leaves out the slow code that no task needs. If that will not do, the statement too."""

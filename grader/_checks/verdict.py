@@ -54,6 +54,10 @@ def decide(attempt: Attempt, answer: Answer) -> Verdict:
             )
         else:
             verdict = verdict._replace(example=smallest(public, answer))
+    if attempt.assigned:
+        place, cause = answer.assignment(check.id, attempt.assigned[-1]), verdict.finding
+        again = Finding("reassigned", cause=cause, name=check.id, last=place)
+        verdict = verdict._replace(place=place, finding=again if attempt.assigned[1:] else cause)
     return verdict._replace(place=verdict.place or answer.definition(check.id))
 
 
@@ -83,13 +87,15 @@ def _caveat(attempt: Attempt) -> Finding | None:
 def _difference(attempt: Attempt, result: CaseResult) -> Finding:
     """What differs, with no guess at why."""
     check = attempt.check
+    if result.case.is_form:
+        return check.kind.wording(is_form=True) or Finding("differs.form", type=promised(check))
     kind, _, aspect, column = compare(result.outcome.value, result.case.expected, check.tolerance)
     if result.measure.passed:
         return Finding("differs.arguments")
     finding = Finding(aspect or f"differs.{kind.replace('same', 'value')}", type=promised(check))
-    if column and result.case.is_public and not result.case.is_form and kind != "same":
+    if column and result.case.is_public and kind != "same":
         finding = Finding("differs.column", cause=finding, column=column)
-    return check.kind.wording(result.case.is_form) or finding
+    return check.kind.wording(is_form=False) or finding
 
 
 def _place(outcome: Outcome, answer: Answer) -> Place | None:

@@ -21,19 +21,23 @@ def command(
 ) -> None:
     """Write the stubs, statements and public checks that students get.
 
-    Each exercise becomes DIR/<id>.py and DIR/<id>.html, or DIR/<id>.ipynb. A second run refreshes
-    the handout, and keeps every file that somebody has changed.
+    Each exercise becomes DIR/<id>.py and DIR/<id>.html, with DIR/<id>.md for its written answers,
+    or else DIR/<id>.ipynb. Its given files lie beside them. A second run refreshes the handout,
+    and keeps every file that somebody has changed.
     """
     from grader._handout.files import handout_files
     from grader._handout.writing import read_manifest, write_files
 
     course = open_course(course_root())
     exercises = course.select(exercise_ids, assignments)
-    kept = write_files(out, handout_files(course, exercises, solved, notebook, read_manifest(out)))
+    files = handout_files(course, exercises, solved, notebook, read_manifest(out))
+    kept = write_files(out, files)
     for exercise in exercises:
-        click.echo(out / f"{exercise.id}.{'ipynb' if notebook else 'py'}")
+        for suffix in ("ipynb",) if notebook else ("py", "md"):
+            if (name := f"{exercise.id}.{suffix}") in files:
+                click.echo(out / name)
     for name in kept:
         say(f"Kept {out / name}, which has been changed. For a fresh one, move it away.")
-    used = [f"{ex.id}.py" for ex in course.with_used(exercises)]
+    used = [f"{ex.id}.py" for ex in course.with_used(exercises) if ex.automatic]
     if not notebook and (absent := [name for name in used if not (out / name).exists()]):
         say(f"These exercises build on files that are not in {out}: {', '.join(absent)}.")

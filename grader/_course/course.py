@@ -5,15 +5,18 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
 from grader import __version__
-from grader._checks.loading.answer import Setup
-from grader._course import libraries, rules
+from grader._checks.loading.setup import Setup, digest
+from grader._course import given, libraries, rules
 from grader._course.location import BUNDLED, is_course
 from grader._course.reading import SpecFile
+from grader._course.rubric import RUBRIC_FILE, Rubric, read_rubrics
 from grader._course.spec import Exercise, Settings, Task
+from grader._course.starter import read_starter
 from grader._errors import GraderFault, InputError
 
 SECRET_FILE = "secret.txt"
@@ -27,6 +30,8 @@ class Course:
     exercises: dict[str, Exercise]  # in the order of the assignments
     secret: str
     stamps: dict[Path, object]  # of its files, from before any was read
+    files: dict[str, dict[str, Path]]  # those that each exercise gives, by their name for students
+    rubrics: dict[str, dict[str, Rubric]]
 
     @property
     def solutions(self) -> Path:
@@ -66,27 +71,56 @@ class Course:
     def forbidden(self, exercise: Exercise, task: Task) -> list[str]:
         return [*self.settings.forbid, *exercise.forbid, *task.forbid]
 
+    def reference(self, exercise: Exercise) -> Path:
+        return self.solutions / exercise.id / "reference.py"
+
+    def rubric(self, exercise: Exercise, task_id: str) -> Rubric | None:
+        return self.rubrics[exercise.id].get(task_id)
+
+    def given(self, exercise: Exercise) -> dict[str, Path]:
+        """The files in this exercise's working folder. Those that it builds on need theirs too."""
+        parts = [*self.with_used([exercise]), exercise]
+        return {name: path for part in parts for name, path in self.files[part.id].items()}
+
     def setup(self, exercise: Exercise) -> Setup:
-        earlier = [task.id for used in self.with_used([exercise]) for task in used.tasks]
-        tasks, settings = [task.id for task in exercise.tasks], self.settings
-        return Setup(exercise.id, tasks, settings.libraries, settings.tolerant, earlier)
+        """Raises InputError if its starter code cannot be made."""
+        earlier = [task.id for used in self.with_used([exercise]) for task in used.automatic]
+        variables = [task for task in exercise.tasks if task.kind.is_variable]
+        tasks = [task.id for task in exercise.automatic]
+        return Setup(
+            exercise.id,
+            tasks,
+            self.settings.libraries,
+            self.settings.tolerant,
+            earlier,
+            [task.id for task in variables],
+            sum(task.time_limit for task in variables),
+            read_starter(self.reference(exercise), exercise).stub
+            if exercise.starter and tasks
+            else "",
+            {name: _digest(p, self.stamps.get(p)) for name, p in self.given(exercise).items()},
+        )
 
     def fingerprint(self, exercise: Exercise) -> str:
         """Changes when anything of the course's or the grader's could change this one's scores."""
         settings = self.settings.model_dump(include={"libraries", "forbid", "tolerant"})
-        digest = hashlib.sha256(json.dumps([__version__, self.secret, settings]).encode())
+        if self.settings.edition and any(task.kind.is_personal for task in exercise.tasks):
+            settings["edition"] = self.settings.edition
+        found = hashlib.sha256(json.dumps([__version__, self.secret, settings]).encode())
         for path in self.sources(exercise):
-            digest.update(path.relative_to(self.root).as_posix().encode())
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-        return digest.hexdigest()
+            found.update(path.relative_to(self.root).as_posix().encode())
+            found.update(hashlib.sha256(path.read_bytes()).digest())
+        return found.hexdigest()
 
     def sources(self, exercise: Exercise) -> list[Path]:
         """The files that grading this exercise reads, other than the settings and the secret."""
         places = [self.solutions / "conftest.py", self.solutions / SHARED]
         for part in self.with_used([exercise]):
             places += [self.root / "exercises" / f"{part.id}.yaml", self.solutions / part.id]
+            places += self.files[part.id].values()
         starts = tuple(f"{place}{os.sep}" for place in places)
-        return [path for path in self.stamps if f"{path}{os.sep}".startswith(starts)]
+        paths = (path for path in self.stamps if path.name != RUBRIC_FILE)
+        return [path for path in paths if f"{path}{os.sep}".startswith(starts)]
 
     def require_unchanged(self, paths: Iterable[Path]) -> None:
         """Grades from a mixture of two versions would be filed under one of them, for good."""
@@ -101,6 +135,7 @@ class Course:
             exercise_id
             for exercise_id, path in references.items()
             if (BUNDLED / path).is_file()
+            and (self.root / path).is_file()
             and (BUNDLED / path).read_bytes().split() == (self.root / path).read_bytes().split()
         ]
 
@@ -117,22 +152,35 @@ def load_course(root: Path) -> Course:
     files = {path.stem: SpecFile(path) for path in sorted(root.glob("exercises/[!.]*.yaml"))}
     misnamed = [f"{path}: rename it to {path.stem}.yaml" for path in root.glob("exercises/*.yml")]
     settings_file = files.pop("course", None)
-    exercises = {name: file.validate(Exercise) for name, file in files.items() if file.read()}
-    rules.check_exercises(files, root / "solutions")
     settings: Settings | None = Settings(format=1)
     if settings_file and settings_file.read():
         settings = settings_file.validate(Settings)
         rules.check_settings(settings_file, list(files))
-    for name, exercise in exercises.items():
-        if exercise and settings:
+    exercises = {
+        name: file.validate(Exercise, settings) for name, file in files.items() if file.read()
+    }
+    rules.check_exercises(files, root / "solutions")
+    valid = {name: exercise for name, exercise in exercises.items() if exercise}
+    for name, exercise in valid.items():
+        if settings:
             libraries.check_listed(files[name], exercise, settings)
-    faults = [f for file in (settings_file, *files.values()) if file for f in file.faults]
+    listed = {name: given.find(files[name], valid[name], files.keys()) for name in valid}
+    stamps |= {path: _stamp(path) for each in listed.values() for path in each.values()}
+    rubric_files = {name: SpecFile(root / "solutions" / name / RUBRIC_FILE) for name in valid}
+    rubrics = {name: read_rubrics(rubric_files[name], valid[name]) for name in valid}
+    checked = (settings_file, *files.values(), *rubric_files.values())
+    faults = [fault for file in checked if file for fault in file.faults]
     if (faults := faults + misnamed) or settings is None:
         count = "1 fault" if len(faults) == 1 else f"{len(faults)} faults"
         raise InputError("\n  ".join([f"The course has {count}:", *faults]))
     assigned = [name for entry in settings.assignments.values() for name in entry.exercises]
-    ordered = {name: spec for name in [*assigned, *exercises] if (spec := exercises[name])}
-    return Course(root, settings, ordered, _secret(root / "solutions"), stamps)
+    ordered = {name: valid[name] for name in [*assigned, *valid]}
+    return Course(root, settings, ordered, _secret(root / "solutions"), stamps, listed, rubrics)
+
+
+@cache
+def _digest(path: Path, stamp: object) -> str:
+    return digest(path.read_bytes())
 
 
 def _stamp(path: Path) -> object:

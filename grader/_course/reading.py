@@ -68,9 +68,9 @@ class SpecFile:
             return True
         return False
 
-    def validate(self, model: type[Model]) -> Model | None:
+    def validate(self, model: type[Model], context: object = None) -> Model | None:
         try:
-            return model.model_validate(self.data)
+            return model.model_validate(self.data, context=context)
         except ValidationError as error:
             for problem in error.errors():
                 where = [part for part in problem["loc"] if part not in ("result", "[key]")]

@@ -80,11 +80,14 @@ def _check_unique(file: SpecFile, where: Where, items: Any) -> None:
 
 
 def _check_reference(file: SpecFile, reference: Path) -> None:
+    tasks = [(index, task) for index, task in _tasks(file) if not kind_of(task).is_manual]
+    if _tasks(file) and not tasks:
+        return
     if not reference.is_file():
         file.fault([], f"the reference is missing. Write it in {reference}")
         return
     words = set(re.findall(rb"\w+", reference.read_bytes()))
-    for index, task in _tasks(file):
+    for index, task in tasks:
         if task["id"].encode(errors="replace") not in words:
             file.fault(["tasks", index, "id"], f"it has no reference. Define it in {reference}")
 
@@ -97,6 +100,8 @@ def _types(values: Any) -> Iterator[tuple[str, Type]]:
 
 def _check_shapes(file: SpecFile, where: Where, task: dict[str, Any]) -> None:
     args = dict(_types(task.get("args")))
+    if kind_of(task).is_variable:
+        return  # its sizes are those of the given data
     if len(args) < len(_mapping(task.get("args"))):
         return  # an argument's type is already reported, and may be what names the size
     known = {size for arg in args.values() for size in arg.shape if size.isidentifier()}

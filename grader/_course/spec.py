@@ -5,13 +5,12 @@ Rules that span several fields are in `rules.py`, so that every fault can be rep
 
 import ast
 import keyword
-from dataclasses import fields
 from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
 from grader._checks.kinds import Kind, kind_of
 from grader._checks.values.base import Ignorable
@@ -73,6 +72,19 @@ def _has_time(due: Any) -> Any:
     return due
 
 
+def _text(value: Any) -> Any:
+    """YAML reads 2027, 0.5 and 2027-03-02 as something else."""
+    return str(value) if isinstance(value, int | float | date) else value
+
+
+def _option_key(key: Any) -> Any:
+    if isinstance(key, bool):
+        raise ValueError("YAML reads yes, no, true and false as truth values. Put quotes round it")
+    return _text(key)
+
+
+Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=str | float)]
+OptionKey = Annotated[str, BeforeValidator(_option_key)]
 Name = Annotated[str, AfterValidator(_identifier)]
 Dotted = Annotated[str, AfterValidator(_dotted)]
 Forbidden = Annotated[str, AfterValidator(_forbidden)]
@@ -82,11 +94,11 @@ Size = Annotated[int, Field(ge=0, le=100_000)]
 Sizes = dict[Name, Annotated[tuple[Size, Size], AfterValidator(_ordered)]]
 
 
-class _Spec(BaseModel):
+class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-class Value(_Spec):
+class Value(Spec):
     """An argument, an attribute or a part of a result. A bare type is short for `{type: ...}`."""
 
     type: TypeText
@@ -116,7 +128,7 @@ Returns = Annotated[
 ]
 
 
-class Group(_Spec):
+class Group(Spec):
     """Hidden cases and tests that earn their share of a task's points together, or not at all."""
 
     id: Name
@@ -126,17 +138,17 @@ class Group(_Spec):
     sizes: Sizes = {}
     unique: bool = Field(default=True, description="False where several answers are right.")
     key: str | tuple[int, ...] | None = Field(
-        default=None, description="By hand: the entry to mark."
+        default=None, description="For a value, or by hand: the entry to mark."
     )
 
 
-class Method(_Spec):
+class Method(Spec):
     summary: str
     args: dict[Name, ValueOrType] = {}
     returns: ValueOrType | None = None
 
 
-class Class(_Spec):
+class Class(Spec):
     """A task that is a class. `usage` sees the task's `args` and sets `result`."""
 
     methods: dict[Name, Method]
@@ -144,7 +156,7 @@ class Class(_Spec):
     usage: Python
 
 
-class ByHand(_Spec):
+class ByHand(Spec):
     """A task worked on paper, with numbers drawn from the student's STUDENT_ID."""
 
     problem: str = Field(description="The problem, with each number as {name}.")
@@ -153,9 +165,13 @@ class ByHand(_Spec):
     form: Python = Field(description="A literal with the answer's structure.")
 
 
-class Task(_Spec):
+class Task(Spec):
     id: Name
-    points: float = Field(gt=0)
+    kind_: Literal["function", "class", "by_hand", "value", "choice", "written"] | None = Field(
+        default=None, alias="kind"
+    )
+    points: float = Field(ge=0, description="0 for practice.")
+    bonus: bool = Field(default=False, description="Its points are no part of the maximum.")
     summary: str
     details: str = Field(default="", description="The conventions that the stub states.")
     args: dict[Name, ValueOrType] = {}
@@ -179,18 +195,24 @@ class Task(_Spec):
     hints: list[str] = []
     class_: Class | None = Field(default=None, alias="class")
     by_hand: ByHand | None = None
+    usage: Python | None = Field(default=None, description="It sees the `args`, and sets `result`.")
+    options: Annotated[dict[OptionKey, Text], Field(min_length=2)] | None = None
+    _edition: str = PrivateAttr("")
+
+    def model_post_init(self, settings: "Settings | None") -> None:
+        self._edition = settings.edition if settings else ""
 
     @cached_property
     def kind(self) -> Kind:
-        kind = kind_of(spec := self.model_dump(by_alias=True, exclude_none=True))
-        return kind(**{field.name: spec[kind.name][field.name] for field in fields(kind)})
+        spec = self.model_dump(by_alias=True, exclude_none=True)
+        return kind_of(spec).from_spec(spec, self._edition)
 
     @property
     def methods(self) -> dict[str, Method]:
         return self.class_.methods if self.class_ else {}
 
 
-class Exercise(_Spec):
+class Exercise(Spec):
     format: Literal[1]
     id: Name
     title: str
@@ -198,28 +220,41 @@ class Exercise(_Spec):
     conventions: list[str] = Field(default=[], description="Stated at the top of the stub.")
     forbid: list[Forbidden] = []
     memory_limit: int = Field(default=512, ge=64, le=1 << 20, description="Megabytes.")
+    files: list[str] = Field(default=[], description="Given files, from exercises/<id>/.")
+    starter: bool = Field(
+        default=False, description="The stub is the reference without its solution blocks."
+    )
     tasks: list[Task] = Field(min_length=1)
+
+    @property
+    def automatic(self) -> list[Task]:
+        return [task for task in self.tasks if not task.kind.is_manual]
+
+    @property
+    def manual(self) -> list[Task]:
+        return [task for task in self.tasks if task.kind.is_manual]
 
     def task(self, task_id: str) -> Task:
         return next(task for task in self.tasks if task.id == task_id)
 
 
-class LatePolicy(_Spec):
+class LatePolicy(Spec):
     grace_minutes: float = Field(default=0, ge=0, le=1e6)
     penalty_per_day: float = Field(ge=0, le=100, description="Percent of the score, per day begun.")
     cap: float = Field(default=100, ge=0, le=100, description="The largest penalty, in percent.")
 
 
-class Assignment(_Spec):
+class Assignment(Spec):
     title: str = ""
     exercises: list[Name] = Field(min_length=1)
     due: Annotated[datetime, BeforeValidator(_has_time)] | None = None
     late: LatePolicy | None = None
 
 
-class Settings(_Spec):
+class Settings(Spec):
     format: Literal[1]
     title: str = "Course"
+    edition: Text = Field(default="", description="A new one changes every by-hand number.")
     libraries: list[Name] = Field(
         default=["numpy", "scipy"], description="What students may import."
     )

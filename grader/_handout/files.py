@@ -1,14 +1,17 @@
 """Every file of a handout."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from grader._checks.local.handout import FOLDER
 from grader._course.course import Course
 from grader._course.spec import Exercise
 from grader._course.templates import render
 from grader._errors import InputError
+from grader._files import Files
+from grader._handout.answers import render_answers
 from grader._handout.checks import engine_files, public_exercise
 from grader._handout.notebook import render_notebook
+from grader._handout.solved import helper_modules
 from grader._handout.statement import render_statement
 from grader._handout.stubs import render_stub
 
@@ -21,21 +24,58 @@ def handout_files(
     solved: bool = False,
     notebook: bool = False,
     earlier: Collection[str] = (),
-) -> dict[str, str]:
-    """By relative name. Notebooks come alone, so that a student has one file that is the answer.
+) -> Files:
+    """By relative name. Notebooks come with no script, so that one file is the answer.
 
     `earlier` names the files already handed out. Their checks are renewed with the engine.
     """
     if not exercises:
         raise InputError("The course has no exercise to hand out. Add one with `grader new`.")
+    given = {exercise.id: given_files(course, exercise, solved) for exercise in exercises}
     if notebook:
-        return {f"{ex.id}.ipynb": render_notebook(course, ex, solved=solved) for ex in exercises}
+        texts = {
+            f"{ex.id}.ipynb": render_notebook(course, ex, given[ex.id], solved=solved)
+            for ex in exercises
+        }
+    else:
+        texts = _scripts(course, exercises, solved, earlier)
+    files = {name: text.encode() for name, text in texts.items()}
+    return files | merged(given) | ({} if notebook else engine_files("_checks"))
+
+
+def given_files(course: Course, exercise: Exercise, solved: bool = False) -> Files:
+    files = {name: path.read_bytes() for name, path in course.given(exercise).items()}
+    for used in course.with_used([exercise]) if solved else ():
+        files |= helper_modules(course, used)
+    return files
+
+
+def merged(given: Mapping[str, Files]) -> Files:
+    """The files of several exercises in one folder."""
+    files: Files = {}
+    for exercise, own in given.items():
+        for name, data in own.items():
+            if files.setdefault(name, data) != data:
+                first = next(each for each in given if name in given[each])
+                raise InputError(
+                    f"{first} and {exercise} each give a file {name}, and the two differ. "
+                    "Rename one, or hand the exercises out in separate folders."
+                )
+    return files
+
+
+def _scripts(
+    course: Course, exercises: Sequence[Exercise], solved: bool, earlier: Collection[str]
+) -> dict[str, str]:
     files = {}
     for exercise in exercises:
-        files[f"{exercise.id}.py"] = render_stub(course, exercise, solved=solved)
+        if exercise.automatic:
+            files[f"{exercise.id}.py"] = render_stub(course, exercise, solved=solved)
+        if exercise.manual:
+            files[f"{exercise.id}.md"] = render_answers(course, exercise, solved)
         files[f"{exercise.id}.html"] = render_statement(course, exercise)
     for exercise in course.exercises.values():
-        if exercise in exercises or f"{exercise.id}.py" in earlier:
+        if exercise in exercises or f"{exercise.id}.html" in earlier:
             files[f"{FOLDER}/{exercise.id}.json"] = public_exercise(course, exercise)
     for name in _SUPPORT:
         if name in files:
@@ -45,6 +85,8 @@ def handout_files(
             f"handout/{name}.j2",
             title=course.settings.title,
             example=exercises[0].id,
+            written=next((exercise.id for exercise in exercises if exercise.manual), None),
             libraries=course.settings.libraries,
+            packages=["numpy", *(["pandas"] if "pandas" in course.settings.libraries else [])],
         )
-    return files | engine_files("_checks")
+    return files

@@ -82,20 +82,24 @@ def problem(spec: Any) -> str:
     return ByHand(**spec.model_dump()).general_problem
 
 
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    for line in text.strip().split("\n"):
+        hanging = INDENT * 2 if line.startswith(INDENT) else ""
+        yield from textwrap.wrap(
+            line, width, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+        ) or [""]
+
+
+def comment(text: str) -> str:
+    """Comment lines that hold this text, whatever its characters."""
+    lines = ("".join(filter(str.isprintable, line)) for line in _wrapped(text, WIDTH - 2))
+    return "\n".join(f"# {line}".rstrip() for line in lines)
+
+
 def docstring(text: str, depth: int) -> str:
     """An indented string literal that holds this text, whatever its characters."""
     margin = INDENT * depth
-    lines = []
-    for line in text.strip().split("\n"):
-        hanging = INDENT * 2 if line.startswith(INDENT) else ""
-        lines += textwrap.wrap(
-            line,
-            WIDTH - len(margin + 'r"""'),
-            subsequent_indent=hanging,
-            break_long_words=False,
-            break_on_hyphens=False,
-        ) or [""]
-    text = "\n".join(lines)
+    text = "\n".join(_wrapped(text, WIDTH - len(margin + 'r"""')))
     if '"""' not in text and text.replace("\n", "").isprintable():
         prefix = "r" if "\\" in text else ""  # raw, so that LaTeX reads as it was written
     else:

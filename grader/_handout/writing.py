@@ -1,20 +1,20 @@
 """Writes a handout into a folder that may hold an earlier one, or somebody's work."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from grader._checks.loading.setup import digest
 from grader._errors import InputError
 
 MANIFEST = ".handout.json"
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> list[str]:
+def write_files(folder: Path, files: Mapping[str, bytes]) -> list[str]:
     """Refreshes what is still as it was handed out. Returns the changed files, which it keeps."""
     written = read_manifest(folder)
-    wanted = {name: _digest(text.encode()) for name, text in files.items()}
-    found = {name: _digest(p.read_bytes()) for name in files if (p := folder / name).exists()}
+    wanted = {name: digest(data) for name, data in files.items()}
+    found = {name: digest(p.read_bytes()) for name in files if (p := folder / name).exists()}
     changed = [name for name in found if found[name] not in (wanted[name], written.get(name))]
     if foreign := [str(folder / name) for name in changed if name not in written]:
         advice = "Nothing was written. Move these files away, or choose another --out."
@@ -25,22 +25,18 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[str]:
         if _is_check(name) and ".." not in name:  # of an earlier version
             (folder / name).unlink(missing_ok=True)
             del written[name]
-    for name, text in files.items():
+    for name, data in files.items():
         if name not in kept:
             written[name] = wanted[name]
             if found.get(name) != wanted[name]:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(text.encode())
+                (folder / name).write_bytes(data)
     (folder / MANIFEST).write_text(json.dumps({"format": 1, "files": written}, indent=1) + "\n")
     return kept
 
 
 def _is_check(name: str) -> bool:
     return name.startswith("_checks/")
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def read_manifest(folder: Path) -> dict[str, str]:

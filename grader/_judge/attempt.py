@@ -69,11 +69,12 @@ class GradedAttempt(Attempt):
                     return case.expected if measure(check, case, Outcome(value)).passed else value
             return value
 
+        given = self._value(caller) if check.kind.is_variable else code
         caller.forwards_logs = "caplog" in test.item.fixturenames
         caller.wants_arrays = promises_arrays(test.task)
         try:
             with caller.handles.expiring(), redirect_stdout(io.StringIO()):
-                self.exercise.suite.run(test, solution.draw, code, caller.scratch.path)
+                self.exercise.suite.run(test, solution.draw, given, caller.scratch.path)
         except (Stopped, KeyboardInterrupt):
             raise
         except BaseException as error:  # a skip too: points need an explicit pass
@@ -86,3 +87,6 @@ class GradedAttempt(Attempt):
         if caller.stopped:
             raise caller.stopped
         return test.group.id not in self.failed_tests
+
+    def _value(self, caller: Caller) -> Any:
+        return list(caller.run(self.check, self.check.cases))[-1].value

@@ -26,20 +26,23 @@ _PASSES, _ALIKE, _NEAR = 10_000, 100, 1
 
 def public_cases(solution: Solution) -> list[Case]:
     """The same under every secret. They come from the groups that have one right answer."""
+    if not solution.check.args:  # a case would be the answer itself
+        return [Case({}, None, is_form=True)]
     groups = [group for group in solution.task.groups if group.unique and group.cases]
     counts = [(group, 1 if index else 2) for index, group in enumerate(groups)]
-    drawn = [case for cases in _best(solution, "", counts).values() for case in cases]
-    return drawn + [Case({}, form, is_form=True) for form in solution.check.kind.forms()]
+    return [case for cases in _best(solution, "", counts).values() for case in cases]
 
 
 def hidden_cases(solution: Solution, secret: str) -> Draw:
-    return _best(solution, secret, [(group, group.cases) for group in solution.task.groups])
+    kind, groups = solution.check.kind, solution.task.groups
+    if kind.is_drawn:
+        return _best(solution, secret, [(group, group.cases) for group in groups])
+    own = (group for group in groups if not kind.is_personal)
+    return {group.id: solution.own_cases(group, "") if group.cases else [] for group in own}
 
 
 def _best(solution: Solution, secret: str, counts: Sequence[tuple[Group, int]]) -> Draw:
     check, small = solution.check, not secret
-    if not check.kind.is_drawn:
-        return {}
     rngs = [seeded(secret, solution.exercise.id, check.id, group.id) for group, _ in counts]
     best: tuple[float, Draw] = (np.inf, {})
     for attempt in range(_PUBLIC_DRAWS if small else _HIDDEN_DRAWS):

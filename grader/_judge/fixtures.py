@@ -40,11 +40,10 @@ class Fixtures:
     tests: Sequence[Test]
 
     def cases(self, group: Group, student_id: str) -> Sequence[Case]:
-        if self.check.kind.is_drawn:
+        if not self.check.kind.is_personal:
             return self.hidden[group.id]
         with self.solution.running():
-            own = self.check.kind.own_inputs(self.check.id, student_id, group.key)
-            return list(map(self.solution.case, own))
+            return self.solution.own_cases(group, student_id)
 
     @cached_property
     def picture(self) -> Picture | None:
@@ -63,9 +62,9 @@ class ExerciseFixtures:
 
     def __init__(self, course: Course, exercise: Exercise, public_only: bool) -> None:
         self.course, self.exercise, self._public_only = course, exercise, public_only
-        self.solutions = Solutions(course.solutions)
+        self.solutions = Solutions.of(course, exercise)
         self.sources = course.sources(exercise)
-        self.checks = {task.id: describe(course, exercise, task) for task in exercise.tasks}
+        self.checks = {task.id: describe(course, exercise, task) for task in exercise.automatic}
         self._made: dict[str, Fixtures | GraderFault] = {}
         self._replies: Callable[..., dict[bytes, bytes]] = cache(lambda *task: {})
 
@@ -90,6 +89,7 @@ class ExerciseFixtures:
             tests = [] if self._public_only else [t for t in self.suite.tests if t.task is task]
         with solution.running():
             self.solutions.reset(name)
+            solution.require_form()
             check = replace(solution.check, cases=drawing.public_cases(solution))
             self.solutions.reset(name, secret)
             hidden = {} if self._public_only else drawing.hidden_cases(solution, secret)
@@ -98,7 +98,7 @@ class ExerciseFixtures:
             for group, cases in hidden.items():
                 if not cases and not any(test.group.id == group for test in tests):
                     raise ValueError(f"the group {group} has no case and no test")
-        return Fixtures(check, solution, hidden, tests if check.kind.is_drawn else [])
+        return Fixtures(check, solution, hidden, [] if check.kind.is_personal else tests)
 
     def substitute(self, owner: Exercise, task: Task) -> Substitute:
         """A prerequisite's reference. It runs in the judge, so a child sees only its results."""

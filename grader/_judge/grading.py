@@ -30,20 +30,21 @@ class Grading:
     other: Callable[[Exercise], ExerciseResult]  # grades an exercise that this one builds on
     attempts: dict[str, GradedAttempt] = field(default_factory=dict)  # behind each result
     _results: dict[str, TaskResult] = field(default_factory=dict)
+    _not_computed: dict[str, TaskResult] = field(default_factory=dict)
 
     def run(self) -> ExerciseResult:
         exercise, runner = self.fixtures.exercise, self.runner
         try:
             # Tasks share a child. Those that fail there are then looked into, each in a fresh one.
             for step in (self._try, self._look_into):
-                for task in (task for task in exercise.tasks if task.id not in self._results):
+                for task in (task for task in exercise.automatic if task.id not in self._results):
                     try:
                         step(task)
                     except GraderFault as fault:
                         runner.restart()
                         self._results[task.id] = results.grader_error(task, str(fault))
             runner.restart()  # pictures are shown, so their child must have seen no hidden input
-            tasks = [self._with_picture(self._results[task.id]) for task in exercise.tasks]
+            tasks = [self._finished(task) for task in exercise.automatic]
         finally:
             runner.restart()
         return ExerciseResult(
@@ -57,7 +58,10 @@ class Grading:
 
     def _try(self, task: Task) -> None:
         if verdict := self.runner.screen(self.fixtures.checks[task.id]):
-            self._results[task.id] = results.task_result(task, verdict)
+            # The top-level code may have failed in a prerequisite.
+            is_open = task.kind.is_variable and verdict.status in ("error", "timeout")
+            kept = self._not_computed if is_open and self.runner.loaded else self._results
+            kept[task.id] = results.task_result(task, verdict)
         # A task whose prerequisite ran out of time would only wait as long again.
         elif not any(self._timed_out(*each) for each in self._prerequisites(task)):
             own = self._attempt(task)
@@ -71,11 +75,15 @@ class Grading:
         if helped and (helped.earned or helped.score is None):
             self._results[task.id] = helped
             return
+        if task.id in self._not_computed:
+            self._results[task.id] = self._not_computed[task.id]
+            return
         if not own or (own.is_quick and not own.is_final):
             self.runner.restart()
             own = self._attempt(task)
         result = score(own, self.runner.answer)
-        is_better = helped and result.score is not None and (helped.score or 0) >= result.score
+        gain = (helped.score or 0) - result.score if helped and result.score is not None else -1
+        is_better = gain > 0 if task.kind.is_variable else gain >= 0
         self._results[task.id] = helped if helped and is_better else result
 
     def _attempt(self, task: Task) -> GradedAttempt:
@@ -91,7 +99,7 @@ class Grading:
 
     def _prerequisites(self, task: Task) -> list[tuple[Exercise, Task]]:
         """Those that the code names anywhere but at their own `def`."""
-        if not (task.kind.is_drawn and self.options.follow_through):
+        if task.kind.is_personal or not self.options.follow_through:
             return []
         text = "\n".join(program.text for program in self.runner.answer.programs)
         found = self.fixtures.course.prerequisites(self.fixtures.exercise, task)
@@ -122,6 +130,14 @@ class Grading:
         wrong = [each.id for _, each in failed if each.id in called]
         help_given = Finding("followed" if wrong else "followed.slow", tasks=wrong or called)
         return score(attempt, self.runner.answer, help_given if called else None)
+
+    def _finished(self, task: Task) -> TaskResult:
+        result, loaded = self._with_picture(self._results[task.id]), self.runner.loaded
+        own = result.groups and loaded and task.kind.problem_for(task.id, loaded.student_id)
+        if not own:
+            return result
+        message = str(Finding("with_problem", cause=result.message, problem=own))
+        return result.model_copy(update={"message": message})
 
     def _with_picture(self, result: TaskResult) -> TaskResult:
         """Reports draw it later. No failure here costs points."""

@@ -14,14 +14,15 @@ from typing import Any
 from grader._checks.findings import Finding
 from grader._checks.forbidden import PUBLIC_MODULE
 from grader._checks.loading.answer import Answer
+from grader._checks.loading.setup import is_given
 from grader._checks.loading.statements import imported
 from grader._checks.runner import MAX_NOTES, Runner
 from grader._checks.verdict import Verdict
 from grader._course.course import Course
 from grader._course.libraries import needed_by
 from grader._course.spec import Exercise
-from grader._errors import GraderFault, InputError
-from grader._judge import results
+from grader._errors import GraderException, GraderFault, InputError
+from grader._judge import results, written
 from grader._judge.attempt import GradedAttempt
 from grader._judge.fixtures import ExerciseFixtures
 from grader._judge.grading import Grading
@@ -75,8 +76,12 @@ class Judge:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # a student's infinities make NumPy talkative
             exercises = [self._result(self.course.exercises[name]) for name in exercise_ids]
-        refused = list(submission.refused.values())[:MAX_NOTES]
-        return results.result_of(self.course, self._options, student, isolation, exercises, refused)
+        # A data set that came back with the work is not missed, however large.
+        given = [name for each in self.course.files.values() for name in each]
+        refused = [w for name, w in submission.refused.items() if not is_given(name, given)]
+        return results.result_of(
+            self.course, self._options, student, isolation, exercises, refused[:MAX_NOTES]
+        )
 
     def _result(self, exercise: Exercise) -> ExerciseResult:
         if exercise.id not in self._done:
@@ -94,7 +99,7 @@ class Judge:
             result = self._grade(exercise, is_last_try)
             self.course.require_unchanged(self.fixtures(exercise.id).sources)
             return result
-        except GraderFault as fault:
+        except GraderException as fault:
             return results.ungraded(exercise, str(fault))
         except Exception:  # our own fault must neither stop a class nor become a zero
             if os.environ.get("GRADER_DEBUG"):
@@ -103,15 +108,30 @@ class Judge:
 
     def _grade(self, exercise: Exercise, is_last_try: bool) -> ExerciseResult:
         files = CodeFiles(self._submission, self.course)
+        result = ExerciseResult(id=exercise.id, title=exercise.title, tasks=[])
+        result = self._grade_code(files, exercise, is_last_try) if exercise.automatic else result
+        tasks, notes = written.collect(files, exercise)
+        if not tasks:
+            return result
+        by_id = {task.id: task for task in [*result.tasks, *tasks]}
+        file = result.file or next((task.written.files[0] for task in tasks if task.written), None)
+        tasks = [by_id[task.id] for task in exercise.tasks]
+        return result.model_copy(
+            update={"file": file, "tasks": tasks, "notes": result.notes + notes}
+        )
+
+    def _grade_code(
+        self, files: CodeFiles, exercise: Exercise, is_last_try: bool
+    ) -> ExerciseResult:
         if isinstance(answer := find(files, exercise), Finding):
-            tasks = [results.task_result(t, Verdict("missing", answer)) for t in exercise.tasks]
+            tasks = [results.task_result(t, Verdict("missing", answer)) for t in exercise.automatic]
             return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
         if self._is_late():
             raise GraderFault(Finding("out_of_time"))
         setup = (
             exercise.memory_limit,
             _libraries(answer, exercise),
-            lay_out(files, answer),
+            lay_out(files, answer, exercise),
             self._deadline,
         )
 
@@ -123,9 +143,10 @@ class Judge:
                 runner.restart()  # the sandbox holds one child at a time
             return self._result(used)
 
-        runner = Runner(answer, start)
-        grading = Grading(self.fixtures(exercise.id), runner, self._options, other)
-        result, self.attempts = grading.run(), grading.attempts
+        runner = Runner(answer, start, self._options.has_roster)
+        grading = Grading(fixtures := self.fixtures(exercise.id), runner, self._options, other)
+        with fixtures.solutions.working_folder:
+            result, self.attempts = grading.run(), grading.attempts
         if runner.loaded and not all(task.earned for task in result.tasks):
             self.sandbox.require_room()
         return result

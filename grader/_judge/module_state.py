@@ -10,9 +10,12 @@ from operator import is_
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from grader._checks.calling import seed
 from grader._roles import ATTRIBUTE
 
+_MAX_ENTRIES = 10_000
 _CONSTANT = (ModuleType, int, float, str, bytes, type(None))
 
 
@@ -59,6 +62,12 @@ class _Pickler(pickle.Pickler):
         is_own = str(getattr(item, "__module__", "")).startswith("_solutions_")
         if is_own and isinstance(item, FunctionType | type):
             return list, (), None, iter(_contents(item))
+        # A reference that is a script leaves data and figures behind, too large to look through.
+        if type(item) is np.ndarray and item.size > _MAX_ENTRIES:
+            return list, (), None, iter([item.flat[:: item.size // _MAX_ENTRIES + 1]])
+        is_figure = type(item).__module__.startswith("matplotlib")
+        if is_figure or (isinstance(item, io.IOBase) and item.closed):
+            return list, ()
         return NotImplemented
 
 

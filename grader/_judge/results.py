@@ -22,15 +22,20 @@ from grader._result import (
 )
 
 
+def about(task: Task) -> dict[str, Any]:
+    """What a task's result takes from its spec."""
+    manual = task.kind.is_manual
+    return {"id": task.id, "max_score": task.points, "bonus": task.bonus, "manual": manual}
+
+
 def task_result(task: Task, verdict: Verdict, **more: Any) -> TaskResult:
     status, finding, place, diagnosis, example = verdict
     if status == "grader_error":
         return grader_error(task, str(finding))
     return TaskResult(
         **{"score": task.points if status == "passed" else 0, **more},
-        id=task.id,
+        **about(task),
         status=status,
-        max_score=task.points,
         message=str(finding or ""),
         location=_location(place),
         diagnosis=Diagnosis(id=diagnosis.label, message=str(diagnosis)) if diagnosis else None,
@@ -40,10 +45,9 @@ def task_result(task: Task, verdict: Verdict, **more: Any) -> TaskResult:
 
 def grader_error(task: Task, cause: str) -> TaskResult:
     return TaskResult(
-        id=task.id,
+        **about(task),
         status="grader_error",
         score=None,
-        max_score=task.points,
         message=str(Finding("our_fault")),
         staff=StaffDetail(message=cause),
     )

@@ -9,9 +9,11 @@ import numpy as np
 
 from grader._checks.calling import Outcome, call
 from grader._checks.check import Case, Check
+from grader._checks.findings import Finding
 from grader._checks.measuring import alike, measure
+from grader._checks.rules import promised
 from grader._checks.runner import OPTIMISERS
-from grader._checks.values.base import Tolerance, plain
+from grader._checks.values.base import Tolerance, plain, show
 from grader._checks.values.codec import encode
 from grader._checks.values.notation import (
     ANY_SIZE,
@@ -50,7 +52,8 @@ def describe(course: Course, exercise: Exercise, task: Task) -> Check:
 class Solution:
     def __init__(self, solutions: Solutions, exercise: Exercise, task: Task, check: Check) -> None:
         self.solutions, self.exercise, self.task = solutions, exercise, task
-        self.reference: Code = getattr(solutions.load(exercise.id, "reference"), task.id)
+        self.reference = getattr(solutions.load(exercise.id, "reference"), task.id)
+        self.place = solutions.place(exercise.id, task.id)
         self._generators = {role.group: code for role, code in self.playing("cases", "inputs")}
         self._certificate, self._objective = (
             next((code for _, code in self.playing("cases", name)), None)
@@ -79,7 +82,7 @@ class Solution:
 
     def running(self) -> Any:
         subject = f"{self.exercise.id}.{self.task.id}"
-        return self.solutions.running(subject, place_of(self.reference))
+        return self.solutions.running(subject, self.place)
 
     def draw(self, group: Group, rng: np.random.Generator, small: bool = False) -> dict[str, Any]:
         generator = self._generators.get(group.id) or self._generators.get(None)
@@ -90,6 +93,24 @@ class Solution:
         kind, given = self.check.kind, plain(args)
         value = plain(kind.obtain(kind.as_defined(self.reference, given), given))
         return as_promised(value, self.check.returns)
+
+    def require_form(self) -> None:
+        """Where students are told only the answer's form, the reference must have it."""
+        check = self.check
+        if (
+            check.args
+            or check.kind.is_personal
+            or check.kind.has_form(self.answer({}), check.returns)
+        ):
+            return
+        advice = check.kind.wording(is_form=True) or Finding("differs.form", type=promised(check))
+        raise ValueError(f"{show(self.answer({}))} cannot be the right answer. {advice}")
+
+    def own_cases(self, group: Group, student_id: str) -> list[Case]:
+        own = self.check.kind.own_inputs(self.task.id, student_id, group.key)
+        return [
+            self.case(args, is_unique=group.unique or self.check.kind.is_personal) for args in own
+        ]
 
     def case(self, args: dict[str, Any], is_public: bool = False, is_unique: bool = True) -> Case:
         expected, certificate = self.answer(args), self._certificate

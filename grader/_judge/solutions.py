@@ -4,42 +4,65 @@ Every exercise has a `reference.py`, and one process may see several courses, so
 an `__import__` of its own that knows its neighbours.
 """
 
+import ast
 import builtins
 import contextlib
 import hashlib
 import io
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from grader._checks.calling import seed
+from grader._checks.loading import statements
+from grader._course.course import Course
+from grader._course.spec import Exercise
 from grader._errors import GraderFault
 from grader._judge.module_state import ModuleState
+from grader._judge.working_folder import WorkingFolder
 
 
 class Solutions:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._modules: dict[tuple[str, str], ModuleType] = {}
+    """With `given` files, the author's code runs in a folder that holds them."""
+
+    def __init__(self, root: Path, given: Mapping[str, Path] | None = None) -> None:
+        self.root, self._given = root, given or {}
+        self.working_folder = contextlib.nullcontext() if given is None else WorkingFolder(given)
+        self._modules: dict[Path, ModuleType] = {}
         self._states: list[ModuleState] = []  # each after those that it imports
+
+    @classmethod
+    def of(cls, course: Course, exercise: Exercise) -> "Solutions":
+        given = course.given(exercise)
+        is_script = exercise.starter or any(task.kind.is_variable for task in exercise.tasks)
+        return cls(course.solutions, given if given or is_script else None)
 
     def load(self, folder: str, name: str) -> ModuleType:
         """`solutions/<folder>/<name>.py`. A file that is not there is an empty module."""
-        if (folder, name) not in self._modules:
-            path = self.root / folder / f"{name}.py"
-            module = self._modules[folder, name] = self._blank(path)
+        return self._load(self.root / folder / f"{name}.py", number_for(folder, name))
+
+    def _load(self, path: Path, number: int, package: str = "") -> ModuleType:
+        if path not in self._modules:
+            module = self._modules[path] = self._blank(path, package)
             try:
                 if path.is_file():
                     code = compile(path.read_bytes(), path, "exec")
-                    self._states.append(ModuleState(module, code, number_for(folder, name)))
+                    self._states.append(ModuleState(module, code, number))
             except BaseException:
-                del self._modules[folder, name]
+                del self._modules[path]
                 raise
-        return self._modules[folder, name]
+        return self._modules[path]
+
+    def place(self, folder: str, name: str) -> str:
+        """The file and line at which a reference last defines a name."""
+        path = self.root / folder / "reference.py"
+        body = ast.parse(path.read_bytes()).body
+        return f"{path}:{max((n.lineno for n in body if name in statements.bound(n)), default=1)}"
 
     def reset(self, *labels: str) -> None:
         """From here on, the author's code does the same for these labels, whatever ran before."""
@@ -52,7 +75,7 @@ class Solutions:
     def running(self, subject: str, place: str) -> Iterator[None]:
         """An error in here is the course's. `place` is blamed if no line of the author's is."""
         try:
-            with contextlib.redirect_stdout(io.StringIO()):
+            with self.working_folder, contextlib.redirect_stdout(io.StringIO()):
                 yield
         except (GraderFault, KeyboardInterrupt):
             raise
@@ -61,10 +84,12 @@ class Solutions:
             cause = cause if cause.startswith(str(self.root)) else f"{place}: {cause}"
             raise GraderFault(f"{subject}: {cause}") from error
 
-    def _blank(self, path: Path) -> ModuleType:
+    def _blank(self, path: Path, package: str) -> ModuleType:
         """The module in which the file at `path` is to run."""
         module = ModuleType(f"_solutions_{id(self)}_{path.parent.name}_{path.stem}")
-        module.__file__ = str(path)
+        module.__file__, module.__package__ = str(path), package
+        if path.name == "reference.py" and self._given:  # as a student's file, it lies beside them
+            module.__file__ = str(self.root.with_name("exercises") / path.parent.name / path.name)
         own_import = partial(self._import, path.parent.name)
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": own_import}
         sys.modules[module.__name__] = module  # dataclasses look their module up
@@ -79,13 +104,35 @@ class Solutions:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
+        if level and globals["__package__"]:
+            name, level = resolve_name("." * level + name, globals["__package__"]), 0
         first, _, rest = name.partition(".")
+        if self._given_module(first):
+            for member in fromlist or ():
+                self._given_module(f"{name}.{member}")
+            if not (module := self._given_module(name)):
+                raise ModuleNotFoundError(f"{name} is not among the given files")
+            return module if fromlist else self._given_module(first)
         if first not in sys.modules or first in ("reference", "cases", "shared"):
             if (self.root / folder / f"{first}.py").is_file():
                 return self.load(folder, first)
             if (self.root / first).is_dir():
                 return self._from_folder(first, rest, fromlist or ())
         return builtins.__import__(name, globals, locals, fromlist or (), level)
+
+    def _given_module(self, dotted: str) -> ModuleType | None:
+        stem, (parent, _, name) = dotted.replace(".", "/"), dotted.rpartition(".")
+        inside = next((n for n in self._given if n.startswith(f"{stem}/") and n[-3:] == ".py"), "")
+        if not (path := self._given.get(f"{stem}.py")) and inside:
+            path = self._given[inside].parents[inside.count("/") - dotted.count(".") - 1]
+            path /= "__init__.py"
+        if not path:
+            return None
+        owner = self._given_module(parent) if parent else None
+        module = self._load(path, number_for(dotted), dotted if inside else parent)
+        if owner:
+            vars(owner).setdefault(name, module)
+        return module
 
     def _from_folder(self, folder: str, name: str, fromlist: Sequence[str]) -> ModuleType:
         if name and fromlist:

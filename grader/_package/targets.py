@@ -115,7 +115,7 @@ def classroom50(course: Course, exercises: list[Exercise]) -> Files:
 
 
 def _starter(course: Course, exercises: list[Exercise]) -> Files:
-    handout = {name: text.encode() for name, text in handout_files(course, exercises).items()}
+    handout = handout_files(course, exercises)
     return {".gitignore": b"__pycache__/\n.ipynb_checkpoints/\n.venv/\n", **handout}
 
 

@@ -13,6 +13,7 @@ from grader._checks.process.watch import Process
 from grader._errors import GraderFault
 from grader._sandbox import paths
 from grader._sandbox.caller import SandboxCaller
+from grader._sandbox.given import GivenFiles
 from grader._sandbox.limits import MAX_SCRATCH_BYTES
 from grader._sandbox.scratch import Scratch
 
@@ -41,9 +42,10 @@ class Sandbox:
                 f"The course lists {', '.join(absent)} under `libraries`, but it is not installed "
                 "where the grader runs. Install it beside the grader."
             )
-        self._hidden, self._canary, self._path = hidden, canary, paths.import_path(libraries)
+        self._hidden = [path.absolute() for path in hidden]  # a judge changes its working folder
+        self._canary, self._path = canary, paths.import_path(libraries)
         try:
-            self.scratch = Scratch()
+            self.scratch, self._given = Scratch(), GivenFiles()
         except OSError as error:
             raise GraderFault(f"No temporary folder can be made: {error}.") from None
         self._zygotes: dict[tuple[str, ...], Zygote] = {}  # the one that was used last comes last
@@ -54,6 +56,7 @@ class Sandbox:
         for zygote in self._zygotes.values():
             zygote.close()
         self.scratch.remove()
+        self._given.remove()
 
     @cached_property
     def probe(self) -> Probe:
@@ -77,7 +80,7 @@ class Sandbox:
         self,
         megabytes: int,
         modules: tuple[str, ...],
-        files: Mapping[str, bytes],
+        files: Mapping[str, bytes | Path],
         deadline: float | None = None,
         is_last_try: bool = False,
     ) -> SandboxCaller:
@@ -93,7 +96,7 @@ class Sandbox:
 
             process, user = Spawned(self._path, self.scratch.path, megabytes << 20), None
         try:
-            self.scratch.fill(files, user)  # the last child is gone by now
+            self.scratch.fill(self._given.offer(files), user)  # the last child is gone by now
         except OSError as error:
             process.end()
             raise GraderFault(f"{self.scratch.path} cannot be filled: {error.strerror}.") from None
@@ -122,6 +125,7 @@ class Sandbox:
                 self._zygotes.pop(next(key for key in self._zygotes if key)).close()
             self.scratch.empty()  # a library may read its settings from the working folder
             readable, listable = paths.readable(self._path, self._hidden)
+            readable.append(str(self._given.folder))
             setup = {"readable": readable, "listable": listable, "modules": modules}
             zygote = Zygote(self._path, self.scratch.path, setup)
         self._zygotes[modules] = zygote

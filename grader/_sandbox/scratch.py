@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from grader._files import link
 from grader._sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 
 # A name that this system cannot hold is a missing file to the student, no more.
@@ -19,11 +20,11 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errn
 class Scratch:
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
-        self._files: Mapping[str, bytes] | None = None
+        self._files: Mapping[str, bytes | Path] | None = None
         self._given: list[tuple[str, int, int, int]] = []
 
-    def fill(self, files: Mapping[str, bytes], owner: int | None) -> None:
-        """Files that the last child left as they were need not be written again."""
+    def fill(self, files: Mapping[str, bytes | Path], owner: int | None) -> None:
+        """A path becomes a link. What the last child left as it was need not be written again."""
         with suppress(OSError):
             if (
                 files == self._files
@@ -35,17 +36,20 @@ class Scratch:
             try:
                 if (path := self.path / name).is_relative_to(self.path) and ".." not in path.parts:
                     path.parent.mkdir(parents=True, exist_ok=True)
+                    if isinstance(content, Path):
+                        link(path, content)
+                        continue
                     path.write_bytes(content)
                     os.utime(path, (1e9, 1e9))  # a write in the same instant must show too
             except OSError as error:
                 if error.errno not in _BAD_NAME:
                     raise
         for path in [self.path, *self.path.rglob("*")] if owner else ():
-            os.chown(path, owner or 0, owner or 0)
+            os.chown(path, owner or 0, owner or 0, follow_symlinks=False)
         self._files, self._given = files, list(self._walk())
 
     def is_overfull(self) -> bool:
-        size = -sum(map(len, (self._files or {}).values()))
+        size = -sum(entry_size for _, entry_size, *_ in self._given)
         try:
             for count, (_, entry_size, *_) in enumerate(self._walk(), 1 - len(self._given)):
                 size += entry_size

@@ -10,7 +10,8 @@ from posixpath import basename, dirname
 from grader._checks.findings import Finding
 from grader._checks.loading import statements, syntax
 from grader._checks.loading.program import Program
-from grader._course.spec import Exercise
+from grader._checks.loading.progress import Progress
+from grader._checks.loading.setup import Setup, is_given
 from grader._submission.code_files import CodeFiles
 from grader._submission.files import TAR
 
@@ -27,22 +28,26 @@ class Choice:
     problem: Finding | None = None
 
 
-def choose(files: CodeFiles, exercise: Exercise) -> Choice:
+def choose(files: CodeFiles, setup: Setup) -> Choice:
     """By its exact name, else by a name that contains the id, else by what it defines."""
-    expected, tolerant = (f"{exercise.id}.py", f"{exercise.id}.ipynb"), files.tolerant
-    exact = [n for n in files.code if (basename(n) if tolerant else _unpacked(n)) in expected]
-    owners = {n: _owners(n, files.course.exercises) for n in files.code if n not in exact}
-    renamed = [n for n, ids in owners.items() if exercise.id in ids and tolerant]
-    unclaimed = [n for n, ids in owners.items() if not ids and tolerant]
-    tasks = {task.id for task in exercise.tasks}
+    exercise, tasks, tolerant = setup.exercise, set(setup.tasks), files.tolerant
+    expected = f"{exercise}.py", f"{exercise}.ipynb"
+    code = [n for n in files.code if not is_given(n, setup.given)]
+    exact = [n for n in code if (basename(n) if tolerant else _unpacked(n)) in expected]
+    named = {n: owners(n, files.course.exercises) for n in code if n not in exact}
+    renamed = [n for n, ids in named.items() if exercise in ids and tolerant]
+    unclaimed = [n for n, ids in named.items() if not ids and tolerant]
     blank: list[str] = []
     for tier in (exact, renamed, unclaimed):
-        names = tier if tier is exact else [n for n in tier if _may_define(files, n, tasks)]
+        names = tier if tier is exact else [n for n in tier if _may_define(files, n, setup)]
         programs = {n: program for n in names if (program := files.read(n)).is_readable}
-        worked = {n: p for n, p in programs.items() if _is_worked(p, tasks, tier is exact)}
+        progress = {n: Progress(program, setup) for n, program in programs.items()}
+        worked = {
+            n: p for n, p in programs.items() if _is_worked(p, progress[n], tasks, tier is exact)
+        }
         if worked:
-            return _settle(files, exercise, worked, [*exact, *renamed])
-        blank += [n for n, program in programs.items() if tier is exact or program.stubs & tasks]
+            return _settle(files, setup, worked, [*exact, *renamed])
+        blank += [n for n in programs if tier is exact or progress[n].untouched]
     # An unreadable file may hold the work, which an untouched stub beside it does not.
     if damaged := files.complaints([*exact, *renamed]):
         return Choice(problem=Finding("several", causes=damaged[:3]))
@@ -50,7 +55,7 @@ def choose(files: CodeFiles, exercise: Exercise) -> Choice:
     for name in others:
         files.read(name)
     causes = files.complaints(dict.fromkeys([*unclaimed, *files.submission.refused]))
-    causes = [*causes, *_documents(files, exercise.id, tasks)][:3]
+    causes = [*causes, *_documents(files, setup)][:3]
     if blank:
         return Choice(blank[0], causes)
     causes += [Finding("no_task", file=name) for name in renamed[:1]]
@@ -59,7 +64,7 @@ def choose(files: CodeFiles, exercise: Exercise) -> Choice:
 
 
 def _settle(
-    files: CodeFiles, exercise: Exercise, worked: dict[str, Program], rivals: list[str]
+    files: CodeFiles, setup: Setup, worked: dict[str, Program], rivals: list[str]
 ) -> Choice:
     # A copy in a subfolder, such as old/, gives way to the file of the same name above it, and a
     # file to the notebook that writes it.
@@ -68,39 +73,38 @@ def _settle(
     names = [name for name in names if basename(name) not in written] or names
     names.sort(key=lambda name: (not name.endswith(".py"), len(name), name))
     if len(names) > 1 and len({_essence(worked[name]) for name in names}) > 1:
-        facts = {"files": names[:-1][:5], "last": names[-1], "exercise": exercise.id}
+        facts = {"files": names[:-1][:5], "last": names[-1], "exercise": setup.exercise}
         return Choice(problem=Finding("ambiguous", **facts))
     file = names[0]
-    as_asked = _unpacked(file) in (f"{exercise.id}.py", f"{exercise.id}.ipynb")
-    notes = [] if as_asked else [Finding("graded_as", file=file, exercise=exercise.id)]
-    tasks = {task.id for task in exercise.tasks}
+    as_asked = _unpacked(file) in (f"{setup.exercise}.py", f"{setup.exercise}.ipynb")
+    notes = [] if as_asked else [Finding("graded_as", file=file, exercise=setup.exercise)]
     for name in list(dict.fromkeys([*worked, *rivals]))[:10]:
-        if name != file and _may_define(files, name, tasks):
+        if name != file and _may_define(files, name, setup):
             notes += files.complaints([name]) or [Finding("not_chosen", file=name, chosen=file)]
     return Choice(file, notes)
 
 
-def _is_worked(program: Program, tasks: set[str], exact: bool) -> bool:
+def _is_worked(program: Program, progress: Progress, tasks: set[str], exact: bool) -> bool:
     if any(tasks.intersection(syntax.defined_names(text)) for text in program.written.values()):
         return True
     if exact:  # under the right name, importing the tasks from another file will do
-        if tasks & {*program.worked, *program.stubs, *program.broken}:
-            return bool(tasks & {*program.worked, *program.broken})
+        if progress.worked or progress.untouched:
+            return bool(progress.worked)
         return any("*" in step.binds for step in program.steps)
     own = (node for node in program.tree.body if not isinstance(node, statements.IMPORTS))
-    defined = program.worked & {name for node in own for name in statements.bound(node)}
-    return bool(tasks & {*defined, *program.broken})
+    return bool(progress.worked & set(program.broken).union(*map(statements.bound, own)))
 
 
-def _may_define(files: CodeFiles, name: str, tasks: set[str]) -> bool:
+def _may_define(files: CodeFiles, name: str, setup: Setup) -> bool:
     """A look at the bytes, which saves parsing most files."""
     data = files.submission.files.get(name)
     if data is None or b"\0" in data[:4] or data.startswith((b"%PDF", b"PK", b"\xd0\xcf")):
         return True
     if name.lower().endswith(".ipynb") and not data.rstrip().endswith(b"}"):
         return True
-    names = "|".join(task for task in tasks if task.encode() in data)
+    names = "|".join(task for task in setup.tasks if task.encode() in data)
     pattern = rf"(?:def|class) +(?:{names})\b|(?:{names}) *= *lambda"
+    pattern += "".join(rf"|\b{name}\b[^=\n]{{0,80}}=" for name in setup.variables)
     return bool(names and re.search(pattern.encode(), data))
 
 
@@ -113,7 +117,7 @@ def _essence(program: Program) -> tuple[str, ...]:
         return (program.text,)
 
 
-def _owners(name: str, exercise_ids: Collection[str]) -> list[str]:
+def owners(name: str, exercise_ids: Collection[str]) -> list[str]:
     """The exercises that a file is named after: svm_dual_AB.py is svm_dual's, and not svm's."""
     lower = basename(name).lower()
     found = [id_ for id_ in exercise_ids if _spellings(id_).search(lower)]
@@ -126,12 +130,12 @@ def _spellings(exercise_id: str) -> re.Pattern[str]:
     return re.compile("(?<![a-z])" + exercise_id.lower().replace("_", r"[\W_]?"))
 
 
-def _documents(files: CodeFiles, exercise_id: str, tasks: set[str]) -> Iterator[Finding]:
+def _documents(files: CodeFiles, setup: Setup) -> Iterator[Finding]:
     for name in sorted(set(files.names) - set(files.code) - files.submission.refused.keys()):
         kind = _DOCUMENTS.get(name.rpartition(".")[2].lower())
-        if name.lower().endswith(_MARKDOWN) and _may_define(files, name, tasks):
+        if name.lower().endswith(_MARKDOWN) and _may_define(files, name, setup):
             yield Finding("format.markdown", file=name)
-        elif kind and (not files.code or _owners(name, [exercise_id])):
+        elif kind and (not files.code or owners(name, [setup.exercise])):
             yield Finding(f"format.{kind}", file=name)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from posixpath import basename, dirname
 
 from grader._checks.findings import Finding
@@ -15,6 +16,7 @@ RISKY_FILE = 8  # how many of them a file counts as if it must be vetted
 
 # Browsers and Notepad add the second suffix.
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
+_read_given = lru_cache(maxsize=100)(read_program)
 
 
 class CodeFiles:
@@ -36,6 +38,11 @@ class CodeFiles:
             self._read[name] = program
             self._effort += RISKY_FILE if is_risky else 1
         return self._read[name]
+
+    def give(self, name: str, data: bytes) -> None:
+        """One of the course's own modules, in place of whatever has this name."""
+        self.code += [name] * (name not in self.code)
+        self._read[name] = _read_given(name, data, self.tolerant)
 
     def complaints(self, names: Iterable[str]) -> list[Finding]:
         """About those of these files that were found to be unreadable."""

@@ -247,6 +247,7 @@ def read_path(path: Path) -> Submission:
         text = pending.pop().decode(errors="replace")
         imports = re.findall(r"\w+", " ".join(re.findall(r"\b(?:from|import) +([\w, ]+)", text)))
         named = {name + end for name in imports for end in ("", *CODE_SUFFIXES)}
+        named |= {f"{path.stem}.md"}  # the written answers
         for name in others & (named | set(re.findall(r"""["' ]([^"'/\\ ]+)["'/\\]""", text))):
             others.remove(name)
             is_folder = (other := path.with_name(name)).is_dir() and not other.is_symlink()

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from grader._course.spec import Task
-from grader._errors import GraderFault
-from grader._handout.checks import public_exercise
-from grader._handout.stubs import render_stub
+from grader._errors import GraderException
 from grader._judge.attempt import GradedAttempt
 from grader._judge.judge import Judge
 from grader._result import TaskResult
-from grader._submission.files import Submission
+from grader._verify import handout
 from grader._verify.samples import Sample, Samples
 
 TIME_SHARE = 0.5  # of its limit, which a right answer may use
@@ -41,6 +39,7 @@ class Margins:
 class Report:
     margins: dict[str, Margins] = field(default_factory=dict)  # by exercise.task
     faults: dict[str, list[int]] = field(default_factory=dict)  # each with its seeds
+    warnings: list[str] = field(default_factory=list)
     killed: int = 0
     equivalent: list[str] = field(default_factory=list)
     survivors: list[str] = field(default_factory=list)
@@ -50,6 +49,7 @@ class Report:
             self.margins.setdefault(name, Margins()).merge(margins)
         for fault, seeds in other.faults.items():
             self.faults.setdefault(fault, []).extend(seeds)
+        self.warnings += other.warnings
         self.killed += other.killed
         self.equivalent += other.equivalent
         self.survivors += other.survivors
@@ -60,7 +60,10 @@ def prove(judge: Judge, exercise_id: str, seeds: Iterable[int]) -> Report:
     report, secret = Report(), judge.course.secret
     for seed in seeds:
         judge.reseed(f"{secret}/{seed}" if seed else secret)
-        _Proof(judge, exercise_id, seed, report).run()
+        try:
+            _Proof(judge, exercise_id, seed, report).run()
+        except GraderException as fault:
+            report.faults.setdefault(str(fault), []).append(seed)
     judge.reseed(secret)
     return report
 
@@ -73,18 +76,23 @@ class _Proof:
         self._samples = Samples(self._fixtures, f"student {seed}")
 
     def run(self) -> None:
+        self._judge.course.setup(self._exercise)  # without its starter code, nothing can be graded
         columns = []
-        for task in self._exercise.tasks:
+        for task in self._exercise.automatic:
             try:
                 junk = self._samples.junk(task) if self._seed < _JUNK_SEEDS else []
                 columns.append([(task, each) for each in self._samples.known(task) + junk])
-            except GraderFault as fault:
+            except GraderException as fault:
                 self._fault(str(fault))
         # One submission carries an answer to each task, which saves starting a child for each.
         for row in zip_longest(*columns):
             self._check_row([pair for pair in row if pair])
-        if self._seed == 0 and len(columns) == len(self._exercise.tasks):
-            self._check_handout()
+        if self._seed == 0 and len(columns) == len(self._exercise.automatic):
+            for task in self._exercise.manual:
+                self._note(task.id, Margins())
+            self._report.warnings += handout.warnings(self._fixtures)
+            for text in handout.faults(self._judge, self._exercise):
+                self._fault(text)
 
     def _grade(self, source: str) -> dict[str, TaskResult]:
         result = self._judge.grade(self._samples.submission(source), [self._exercise.id], "")
@@ -108,7 +116,7 @@ class _Proof:
     def _right(self, sample: Sample, result: TaskResult, attempt: GradedAttempt) -> str | None:
         task = self._exercise.task(result.id)
         if result.status != "passed":
-            failed = ", ".join(group.title for group in result.groups if not group.score)
+            failed = ", ".join(group.title for group in result.groups if group.status != "passed")
             why = result.diagnosis.message if result.diagnosis else result.message
             detail = result.staff.message if result.staff else ""
             return f"should pass, but fails on: {failed}. {why} {detail}".strip()
@@ -133,24 +141,8 @@ class _Proof:
         return None
 
     def _junk(self, sample: Sample, result: TaskResult, attempt: GradedAttempt) -> str | None:
-        earned = ", ".join(group.title for group in result.groups if group.score)
+        earned = ", ".join(group.title for group in result.groups if group.status == "passed")
         return f"earns points for: {earned}." if earned else None
-
-    def _check_handout(self) -> None:
-        course, exercise = self._judge.course, self._exercise
-        try:
-            public_exercise(course, exercise)
-        except GraderFault as fault:
-            self._fault(str(fault))
-        stub = Submission({f"{exercise.id}.py": render_stub(course, exercise).encode()})
-        for _, task in self._judge.grade(stub, [exercise.id], "").tasks():
-            if task.score != 0:
-                self._fault(f"{exercise.id}.{task.id}: the stub does not get 0.")
-        source = render_stub(course, exercise, solved=True)
-        for task in self._grade(source).values():
-            if not task.earned and exercise.task(task.id).kind.is_drawn:
-                cause = f"{task.message}{self._notes}"
-                self._fault(f"{exercise.id}.{task.id}: the solved handout fails. {cause}")
 
     def _note(self, task_id: str, margins: Margins) -> None:
         name = f"{self._exercise.id}.{task_id}"

@@ -53,6 +53,9 @@ def describe(course: Course, report: Report, seeds: int, mutation: bool) -> str:
     for name, margins in report.margins.items():
         exercise_id, _, task_id = name.partition(".")
         nearest = margins.nearest_mistake
+        if course.exercises[exercise_id].task(task_id).kind.is_manual:
+            rows.append((name, *"-" * (len(_HEADINGS) - 1)))
+            continue
         rows.append(
             (
                 name,
@@ -76,6 +79,7 @@ def describe(course: Course, report: Report, seeds: int, mutation: bool) -> str:
             f"as equivalent, {len(report.survivors)} survived."
         )
         lines += [f"Survivor: {survivor}" for survivor in report.survivors]
+    lines += [f"Warning: {warning}" for warning in dict.fromkeys(report.warnings)]
     for fault, where in report.faults.items():
         some = f" (seed {', '.join(map(str, where[:5]))}{', ...' * (len(where) > 5)})"
         lines.append(f"Fault: {fault}{some if len(where) < seeds else ''}")

@@ -30,8 +30,8 @@ class Samples:
         own = [p for p in folder.glob("*.py") if not p.name.startswith(("test_", "conftest"))]
         paths = {path.name: path for path in own} | {"junk.py": Path(junk.__file__)}
         paths |= {f"{SHARED}/{p.name}": p for p in (course.solutions / SHARED).glob("*.py")}
-        for used in course.with_used([exercise]):
-            paths[f"{used.id}.py"] = course.solutions / used.id / "reference.py"
+        for used in (each for each in course.with_used([exercise]) if each.automatic):
+            paths[f"{used.id}.py"] = course.reference(used)
         self._files = {name: path.read_bytes() for name, path in paths.items()}
         self._files["grader/authoring.py"] = _AUTHORING
         self._parsed: dict[object, object] = {}
@@ -54,13 +54,13 @@ class Samples:
                     "mistake" if module == "mistakes" else "right",
                     "the reference" if module == "reference" else name,
                     f"from {module} import {name} as {task.id}\n{self.handed_in(task)}",
-                    place_of(code),
+                    solution.place if module == "reference" else place_of(code),
                 )
                 for module, name, code in found
             ]
 
     def junk(self, task: Task) -> list[Sample]:
-        place = place_of(self._fixtures[task.id].solution.reference)
+        place = self._fixtures[task.id].solution.place
         write = macros(self._fixtures.course.root, task).junk
         sources = {name: write(task, name) for name in junk.kinds(len(task.args))}
         return [Sample("junk", name, source, place) for name, source in sources.items() if source]

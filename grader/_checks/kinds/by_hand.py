@@ -9,10 +9,11 @@ from string import Formatter
 from typing import Any
 
 from ..findings import Finding
-from .function import Fault, Kind
+from ..values.base import Tolerance, compare
+from .function import ENTRY, Fault, Kind
 
+SOLVED_ID = "example"  # the model solution's
 _MAX_DRAWS = 100_000
-_ENTRY = "entry of the answer"  # beside the numbers, whose names hold no space
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,23 @@ class ByHand(Kind):
     numbers: dict[str, list[int]]
     form: str
     where: str = "True"
+    edition: str = ""
 
     name = "by_hand"
+    needs = ("by_hand",)
+    refuses = ("options", "usage")
     is_drawn = is_callable = False
+    is_personal = True
+
+    @classmethod
+    def from_spec(cls, task: Mapping[str, Any], edition: str) -> Kind:
+        return cls(**task[cls.name], edition=edition)
 
     @classmethod
     def faults(cls, task: Mapping[str, Any]) -> Iterator[Fault]:
+        yield from super().faults(task)
+        if cls.name not in task:
+            return
         if task.get("args") or "class" in task:
             yield [cls.name], "a by-hand task has no `args` and no `class`. Remove them"
         spec = task[cls.name] if isinstance(task[cls.name], dict) else {}
@@ -48,18 +60,20 @@ class ByHand(Kind):
         return "".join(text + (name or "") for text, name, _, _ in Formatter().parse(self.problem))
 
     def obtain(self, defined: Any, args: Mapping[str, Any]) -> Any:
-        return dict(defined().items())[args[_ENTRY]] if _ENTRY in args else defined()
+        return dict(defined().items())[args[ENTRY]] if ENTRY in args else defined()
 
     def as_defined(self, code: Any, args: Mapping[str, Any]) -> Any:
         return lambda: code(**{name: args[name] for name in self.numbers})
 
-    def forms(self) -> list[Any]:
-        return [ast.literal_eval(self.form.strip())]
+    def has_form(self, answer: Any, returns: Mapping[str, str]) -> bool:
+        return compare(answer, ast.literal_eval(self.form.strip()), Tolerance()).has_form
 
     def own_inputs(self, task: str, student_id: str, entry: Any = None) -> list[dict[str, Any]]:
-        return [self.draw(task, student_id) | ({} if entry is None else {_ENTRY: entry})]
+        return [self.draw(task, student_id) | ({} if entry is None else {ENTRY: entry})]
 
-    def objection(self, student_id: str) -> Finding | None:
+    def objection(self, student_id: str, has_roster: bool = False) -> Finding | None:
+        if has_roster and _folded(student_id) == SOLVED_ID:
+            return Finding("solved_student_id")
         return None if student_id else Finding("no_student_id")
 
     def problem_for(self, task: str, student_id: str) -> Finding | None:
@@ -75,7 +89,7 @@ class ByHand(Kind):
 
     def draw(self, task: str, student_id: str) -> dict[str, Any]:
         """The same on every machine and version, so it uses a hash and no random generator."""
-        student = unicodedata.normalize("NFKC", student_id).strip().casefold()
+        student, task = _folded(student_id), f"{task} {self.edition}".strip()
         condition = compile(self.where.strip(), "<where>", "eval")
         for attempt in range(_MAX_DRAWS):
             drawn = {}
@@ -85,3 +99,7 @@ class ByHand(Kind):
             if eval(condition, dict(drawn)):
                 return drawn
         raise ValueError(f"no numbers of {task} meet its `where`")
+
+
+def _folded(student_id: str) -> str:
+    return unicodedata.normalize("NFKC", student_id).strip().casefold()

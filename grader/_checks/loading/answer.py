@@ -1,28 +1,19 @@
 """A student's file for one exercise, with those of their other files that it imports."""
 
+import ast
 import posixpath
 import sys
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 from typing import Any
 
 from ..findings import Finding, Place
 from . import magics, statements, syntax
 from .program import Program, parse, read_program
+from .progress import Progress
 from .reading import Code
+from .setup import Setup, is_given
 
 MAX_IMPORTS = 500
-
-
-@dataclass(frozen=True)
-class Setup:
-    """What a course says about loading one exercise."""
-
-    exercise: str
-    tasks: Sequence[str]
-    libraries: Sequence[str] = ()
-    tolerant: bool = True
-    earlier_tasks: Sequence[str] = ()  # those of the exercises that it builds on
 
 
 class Answer:
@@ -44,6 +35,7 @@ class Answer:
         self.name = (
             "__main__" if program.cells else _module_name(program, setup.exercise, self._files)
         )
+        self.progress = Progress(self.program, setup)
         self.modules = {self.name: self.program}  # by the name under which each is imported
         self.written: dict[str, bytes] = {}
         self.notes: list[Finding] = []
@@ -56,7 +48,19 @@ class Answer:
     def how(self) -> dict[str, Any]:
         """The arguments for a `Loader`."""
         files = {name: program.filename for name, program in self.modules.items()}
-        return {"setup": vars(self.setup), "modules": files, "chosen": self._chosen}
+        setup = vars(self.setup) | {"starter": "", "given": {}}
+        lines = self.progress.assigning
+        return {"setup": setup, "modules": files, "chosen": self._chosen, "assigning": lines}
+
+    @property
+    def given_names(self) -> set[str]:
+        """The functions that the course wrote, in starter code or in its own modules."""
+        own, given = self.program.worked - self.progress.given, set(self.progress.given)
+        for program in (each for each in self.programs if each is not self.program):
+            defined = {n for step in program.steps if step.kind == "definition" for n in step.binds}
+            (given if is_given(program.filename, self.setup.given) else own).update(defined)
+        imports = (step.binds for step in self.program.steps if step.kind == "import")
+        return given - own.difference(*imports)
 
     def package(self, module: str) -> str:
         is_package = self.modules[module].filename.endswith("__init__.py")
@@ -79,6 +83,13 @@ class Answer:
         steps = reversed(self.program.steps)
         lines = (s.line for s in steps if name in s.binds and s.kind in ("definition", "stub"))
         return self.locate(Place(self.program.filename, next(lines, 0)))
+
+    def assignment(self, name: str, line: int) -> Place | None:
+        """Where the top-level statement on this line assigns a name, if that is one place."""
+        inner = statements.nested(node for node in self.program.tree.body if node.lineno == line)
+        simple = (n for n in inner if isinstance(n, ast.Assign | ast.AnnAssign | ast.AugAssign))
+        lines = [node.lineno for node in simple if name in statements.bound(node)]
+        return self.locate(Place(self.program.filename, lines[0] if len(lines) == 1 else line))
 
     def _program(self, file: str) -> Program | None:
         known = next((each for each in self.modules.values() if each.filename == file), None)

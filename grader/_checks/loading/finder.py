@@ -12,7 +12,7 @@ from typing import Any
 
 from ..findings import Finding
 from . import stand_ins
-from .answer import Setup
+from .setup import Setup
 
 _import = builtins.__import__
 

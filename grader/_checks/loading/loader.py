@@ -9,6 +9,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -19,11 +20,12 @@ from ..attempt import Loaded
 from ..calling import failure, print_if_read
 from ..findings import Finding, Place
 from . import magics, stand_ins, syntax
-from .answer import Setup
 from .finder import Finder, StudentsFile
 from .program import LAZY_ANNOTATIONS, Program, Step, parse, read_program
 from .reading import Code
+from .setup import Setup
 from .substitutes import substitute
+from .variables import Variables
 
 MAX_NOTES = 20
 _import = builtins.__import__
@@ -43,6 +45,7 @@ class Loader:
         setup: Mapping[str, Any],
         modules: Mapping[str, str],
         chosen: Sequence[str],
+        assigning: Mapping[int, Sequence[str]],
         skip: Collection[tuple[str, int]],
         substitutes: Mapping[str, Any],
     ) -> None:
@@ -55,6 +58,7 @@ class Loader:
         self._notes: list[Finding] = []
         self._lost: dict[str, Finding] = {}  # why a name was never bound
         self._running: Place | None = None
+        self._variables = Variables(self._setup.variables, assigning)
 
     def load(self) -> Loaded:
         filename, tasks = self._modules[self._name], self._setup.tasks
@@ -67,12 +71,14 @@ class Loader:
         except BaseException as error:  # where nothing is tolerated
             self._lost = dict.fromkeys(tasks, self._explain(error))
         self._announce, self._running = lambda place: None, None
-        student_id = self.names.get("STUDENT_ID")
+        student_id, failed = self.names.get("STUDENT_ID"), self._variables.failed
+        self._lost |= failed
         return Loaded(
-            [task for task in tasks if task in self.names],
+            [task for task in tasks if task in self.names and task not in failed],
             self._notes[:MAX_NOTES],
             {task: self._lost[task] for task in tasks if task in self._lost},
             str(student_id) if isinstance(student_id, str | int) else "",
+            self._variables.lines,
         )
 
     def _run_file(self, path: str, names: dict[str, Any]) -> None:
@@ -89,8 +95,11 @@ class Loader:
             self._run_steps(program, names)
         finally:
             self._running = outer
-        for name, right in self._substitutes.items():
-            substitute(names, name, right)
+        self._substitute(names, self._substitutes)
+
+    def _substitute(self, names: dict[str, Any], wanted: Collection[str]) -> None:
+        for name in self._substitutes.keys() & wanted:
+            substitute(names, name, self._substitutes[name])
 
     def _run_steps(self, program: Program, names: dict[str, Any]) -> None:
         """A task survives a later stub, `mse = mse(y, p)` and a library's star import."""
@@ -98,14 +107,16 @@ class Loader:
         tasks = {*setup.tasks, *setup.earlier_tasks} if setup.tolerant else set()
         defined: dict[str, Any] = {}
         overwritten: dict[str, Place] = {}
+        is_answer = program.filename == self._modules[self._name]
+        variables = self._variables if is_answer else Variables((), {})
         for step in program.steps:
             self._running = place = Place(program.filename, step.line)
-            if step.kind == "stub" and (name := min(step.binds)) in defined:
+            if step.kind == "stub" and (name := min(step.binds)) in {*defined, *variables.lines}:
                 self._note(Finding("stub_passed_over", place, name=name))
-            elif place[:2] in self._skip:
-                self._lost |= dict.fromkeys(step.binds, Finding("left_out.slow", place))
             elif not (step.kind == "spare" and names.keys() >= set(step.binds)):
-                self._execute(program, step, names)
+                variables.follow(step, names, partial(self._execute, program, step, names))
+            if setup.variables:  # the code below may compute one with this function
+                self._substitute(names, step.binds)
             for name in tasks.intersection(step.binds) if step.kind == "definition" else ():
                 defined[name] = names.get(name)
             for name, value in defined.items():
@@ -120,8 +131,12 @@ class Loader:
             names[name] = defined[name]
             self._note(Finding("restored", place, name=name))
 
-    def _execute(self, program: Program, step: Step, names: dict[str, Any]) -> None:
+    def _execute(self, program: Program, step: Step, names: dict[str, Any]) -> Finding | None:
+        """Why it did not run to its end, if so."""
         place = Place(program.filename, step.line)
+        if place[:2] in self._skip:
+            self._lost |= dict.fromkeys(step.binds, cause := Finding("left_out.slow", place))
+            return cause
         if not (step.is_instant or (step.imports and all(map(_is_loaded, step.imports)))):
             self._announce(place)
         try:
@@ -130,10 +145,12 @@ class Loader:
             if not self._setup.tolerant or self._is_awaited(error):
                 raise
             if step.kind == "definition" and _runs_without_annotations(program, step, names):
-                return
+                return None
             cause = self._explain(error).at(place)
             self._lost = dict.fromkeys(step.binds, cause) | self._lost
             self._note(Finding("passed_over", place, cause=str(cause)))
+            return cause
+        return None
 
     def _is_awaited(self, error: BaseException) -> bool:
         """Whether this file is being imported inside a `try` that will catch the error."""

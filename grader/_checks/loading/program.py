@@ -161,8 +161,10 @@ def _step(filename: str, node: ast.stmt, flags: int, is_spare: bool) -> Step:
     if statements.is_main_guard(node):
         return Step(node.lineno, code, "code", False, (), ())
     kind: Literal["import", "definition", "stub", "code"] = "code"
-    if isinstance(node, statements.DEFINITIONS):
-        kind = "stub" if statements.is_stub(node) else "definition"
+    if statements.is_stub(node):
+        kind = "stub"
+    elif isinstance(node, statements.DEFINITIONS):
+        kind = "definition"
     elif isinstance(node, statements.IMPORTS):
         kind = "import"
     imports = statements.imported([node]) if kind == "import" else ()

@@ -27,6 +27,8 @@ _MARIMO = re.compile(rb"(?m)^app = marimo\.App\(")
 _NOTEBOOK = re.compile(rb'\s*\{\s*"(?:cells|metadata|nbformat)"')
 _SCRIPT = re.compile(rb"(?m)^(?:def|class|import|from) ")
 _USED_KEYS = frozenset({"cells", "worksheets", "cell_type", "source", "input"})
+# A handed-out notebook carries its checks and data in one such line. Grading needs neither.
+_PACKED = re.compile(r'(?m)^( *packed = ")[A-Za-z0-9+/=]{1000,}"$')
 _PROMPT = re.compile(r"^(?:>>>|In ?\[\d*\]:|\.\.\.(?!:)| *\.{3,}:)(?: |$)|^Out\[\d+\]:.*")
 
 
@@ -53,6 +55,7 @@ def read_code(name: str, data: bytes) -> Code:
     is_script = data[:1000].lstrip(codecs.BOM_UTF8).lstrip()[:1] != b"{" and _SCRIPT.search(data)
     is_notebook = (name.lower().endswith(".ipynb") and not is_script) or _NOTEBOOK.match(data)
     code = _read_notebook(data) if is_notebook else Code(re.sub(r"\r\n?", "\n", _decode(data)))
+    code.text = _PACKED.sub(r'\1"', code.text) if 'packed = "' in code.text else code.text
     if len(code.text) > MAX_CHARACTERS or code.text.count("\n") > MAX_LINES:
         raise Unreadable("unreadable.too_long", lines=MAX_LINES, characters=MAX_CHARACTERS)
     return code
@@ -104,11 +107,20 @@ def _as_typed(cell: list[str]) -> list[str]:
     return [_PROMPT.sub("", line) for line in cell] if is_pasted else cell
 
 
-def _code_cells(data: bytes) -> list[tuple[int, str]]:
+def parse_notebook(data: bytes, **options: Any) -> Any:
     if _has_too_many_items(data):
         raise Unreadable("notebook.too_large", items=MAX_JSON_ITEMS)
     try:
-        notebook = json.loads(data, object_pairs_hook=_without_outputs)
+        return json.loads(data, **options)
+    except json.JSONDecodeError as error:
+        raise Unreadable("notebook.breaks", line=error.lineno) from None
+    except (ValueError, RecursionError):
+        raise Unreadable("notebook.no_cells") from None
+
+
+def _code_cells(data: bytes) -> list[tuple[int, str]]:
+    notebook = parse_notebook(data, object_pairs_hook=_without_outputs)
+    try:
         old = "cells" not in notebook  # nbformat 3
         cells = notebook["worksheets"][0]["cells"] if old else notebook["cells"]
         return [
@@ -116,9 +128,7 @@ def _code_cells(data: bytes) -> list[tuple[int, str]]:
             for number, cell in enumerate(cells, start=1)
             if cell["cell_type"] == "code"
         ]
-    except json.JSONDecodeError as error:
-        raise Unreadable("notebook.breaks", line=error.lineno) from None
-    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+    except (LookupError, TypeError, AttributeError):
         raise Unreadable("notebook.no_cells") from None
 
 

@@ -5,12 +5,12 @@ It errs towards keeping a statement: one that was left out must never be why a t
 
 import ast
 from collections import defaultdict
-from collections.abc import Mapping
 
 from ..findings import Place
 from . import statements
 from .answer import Answer
 from .program import mentions
+from .progress import reach
 
 # Through these, a statement can affect a task without naming anything that the task uses.
 _SIDE_DOORS = {"sys", "os", "open", "globals", "setattr", "exec", "seterr", "save", "savetxt"}
@@ -23,10 +23,14 @@ def dispensable(answer: Answer, slow: Place) -> set[Place]:
     candidates: list[tuple[Place, set[str], set[str]]] = []
     for program in answer.programs:
         for node, step in zip(program.tree.body, program.steps, strict=True):
-            mentioned, targets = mentions(step.code), {*step.binds, *statements.changed(node)}
+            mentioned, targets = (
+                mentions(step.code),
+                statements.bound(node) | statements.changed(node),
+            )
             inside = statements.nested([node], into_definitions=True)
             shared.update(*(each.names for each in inside if isinstance(each, ast.Global)))
-            if statements.is_main_guard(node) and not program.cells:
+            is_run = program.cells or step.line in answer.progress.assigning
+            if statements.is_main_guard(node) and not is_run:
                 continue
             if step.kind == "code" and not step.is_instant:
                 shared |= targets
@@ -35,22 +39,13 @@ def dispensable(answer: Answer, slow: Place) -> set[Place]:
                 uses[name] |= mentioned
             # A decorator may register the function with anything that it can reach.
             decorators = (n for d in getattr(node, "decorator_list", ()) for n in ast.walk(d))
-            for name in _reach({n.id for n in decorators if isinstance(n, ast.Name)}, uses):
+            for name in reach({n.id for n in decorators if isinstance(n, ast.Name)}, uses):
                 uses[name] |= mentioned
-    needed, count = _reach({*answer.setup.tasks, "STUDENT_ID"}, uses) | _SIDE_DOORS, -1
+    needed, count = reach({*answer.setup.tasks, "STUDENT_ID"}, uses) | _SIDE_DOORS, -1
     while count != (count := len(candidates)):
         for candidate in list(candidates):
             _, targets, mentioned = candidate
-            if targets & needed or (_reach(mentioned, uses) & needed & shared):
-                needed |= _reach(mentioned, uses)
+            if targets & needed or (reach(mentioned, uses) & needed & shared):
+                needed |= reach(mentioned, uses)
                 candidates.remove(candidate)
     return {place for place, _, _ in candidates if place.file != slow.file or place >= slow}
-
-
-def _reach(names: set[str], uses: Mapping[str, set[str]]) -> set[str]:
-    found, pending = set(names), list(names)
-    while pending:
-        new = uses.get(pending.pop(), set()) - found
-        found |= new
-        pending += new
-    return found

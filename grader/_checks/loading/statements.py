@@ -68,7 +68,10 @@ def handlers(body: Iterable[ast.stmt]) -> list[tuple[int, int, str]]:
 
 
 def is_stub(node: ast.AST) -> bool:
-    """A function with no work in it, or a class with nothing but such methods."""
+    """A function with no work in it, a class with nothing but such methods, or `name = ...`."""
+    match node:
+        case ast.Assign([ast.Name()], ast.Constant(value)):
+            return value is ...
     if getattr(node, "decorator_list", None):  # as under singledispatch, the work may be elsewhere
         return False
     if isinstance(node, ast.ClassDef):

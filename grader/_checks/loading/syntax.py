@@ -24,6 +24,7 @@ _TOKEN = re.compile(
 _STATEMENT = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
 _NEVER_IN_BRACKETS = re.compile(r"(?:def|class|import) |from [\w.]+ import ")
 _DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE | re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"\A(\w+) *=(?!=)")
 
 
 @dataclass
@@ -137,6 +138,7 @@ def _attempt(text: str, start: int, stop: int, line: int, parsed: Parsed) -> int
         if swallowed:
             return _attempt(text, start, swallowed.start(), line, parsed)
         names = [own[1]] if own else defined_names(text[start:end].lstrip())[:1]
+        names = names or _ASSIGNMENT.findall(text[start:end].lstrip())
         at, finding = explain(error, line)
         last = line + text[start:end].rstrip().count("\n")
         parsed.errors.append((min(at, last), finding, names))

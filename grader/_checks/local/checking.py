@@ -14,11 +14,12 @@ from ..findings import Finding
 from ..loading import stand_ins, statements
 from ..loading.answer import Answer
 from ..loading.program import Program, read_program
+from ..loading.setup import digest
 from ..process.caller import ProcessCaller
 from ..process.pipes import Piped
 from ..runner import Runner
 from ..verdict import Verdict, decide
-from . import pictures
+from . import pictures, written
 from .handout import PublicExercise, PublicTask
 
 # The folder is on the path only to find us, so that a student's random.py cannot hide the library.
@@ -36,16 +37,42 @@ class Checked(NamedTuple):
 
     @property
     def status(self) -> str:
-        """A pass with a caveat is `form_only` or `unchecked`."""
+        """A pass with a caveat is `form_only`, `unchecked` or `written`."""
         status, finding = self.verdict[:2]
         return finding.label if finding and status == "passed" else status
+
+    @property
+    def is_failing(self) -> bool:
+        """What a person marks cannot fail a check, nor can a bonus that was left alone."""
+        is_spared = self.task.check.kind.is_manual or (self.task.bonus and self.status == "missing")
+        return self.verdict.status != "passed" and not is_spared
 
 
 def check_folder(
     folder: Path, exercise: PublicExercise, tasks: Sequence[PublicTask]
 ) -> tuple[list[Checked], list[Finding]]:
     """What came of each task, and notes on what was passed over."""
+    code = [task for task in tasks if not task.check.kind.is_manual]
+    checked, notes = _check_code(folder, exercise, code) if code else ([], [])
+    verdicts, more = written.look(folder, exercise) if len(code) < len(tasks) else ({}, [])
+    found = iter(checked)
+    checked = [
+        Checked(t, verdicts[t.check.id]) if t.check.id in verdicts else next(found) for t in tasks
+    ]
+    return checked, [*notes, *more, *changed_files(folder, exercise)]
 
+
+def changed_files(folder: Path, exercise: PublicExercise) -> Iterator[Finding]:
+    for name, given in exercise.setup.given.items():
+        if not (folder / name).is_file():
+            yield Finding("given.absent", file=name)
+        elif digest((folder / name).read_bytes()) != given:
+            yield Finding("given.changed", file=name)
+
+
+def _check_code(
+    folder: Path, exercise: PublicExercise, tasks: Sequence[PublicTask]
+) -> tuple[list[Checked], list[Finding]]:
     @cache
     def read(name: str) -> Program:
         return read_program(name, (folder / name).read_bytes(), exercise.setup.tolerant)

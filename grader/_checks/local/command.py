@@ -51,7 +51,7 @@ def main(folder: Path) -> int:
 def _select(exercises: list[PublicExercise], names: list[str]) -> Chosen:
     # Shells complete an exercise's name to ridge.py, or to .\ridge.py.
     wanted = {name.replace("\\", "/").rpartition("/")[2].removesuffix(".py") for name in names}
-    if unknown := wanted - {name for each in exercises for name in (each.id, *each.setup.tasks)}:
+    if unknown := wanted - {name for each in exercises for name in (each.id, *each.task_ids)}:
         there = [each.id for each in exercises]
         raise HandoutError(Finding("unknown_exercise", name=min(unknown), names=there))
     return [
@@ -63,7 +63,7 @@ def _select(exercises: list[PublicExercise], names: list[str]) -> Chosen:
 
 def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
     stamps = {}
-    for path in folder.glob("*.py"):
+    for path in [*folder.glob("*.py"), *folder.glob("*.md")]:
         with suppress(OSError):  # editors save by replacing the file
             stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
     return stamps
@@ -79,7 +79,7 @@ def _run(folder: Path, chosen: Chosen, hint: bool, json_file: Path | None) -> bo
             _save_picture(folder, exercise, each)
         print()
     print(report.summary([each for _, each in rows]))
-    failing = [row for row in rows if row[1].status not in report.NOT_FAILING]
+    failing = [row for row in rows if row[1].is_failing]
     name, first = (failing or rows)[0]
     if hint:
         count = _count_hint(folder, f"{name}.{first.task.check.id}")
@@ -126,4 +126,6 @@ def _as_json(exercise: str, checked: Checked) -> dict[str, object]:
         "file": place.file if place else f"{exercise}.py",
         "line": place and place.line,
         "status": checked.status,
+        "manual": checked.task.check.kind.is_manual,
+        "bonus": checked.task.bonus,
     }

@@ -10,7 +10,7 @@ from ..calling import Outcome
 from ..check import Case, Check, Condition
 from ..findings import Finding
 from ..kinds import KINDS
-from ..loading.answer import Setup
+from ..loading.setup import Setup
 from ..values.base import MissingLibrary, Tolerance
 from ..values.codec import CodecError
 from ..values.formulas import Formula, pack, unpack
@@ -30,6 +30,7 @@ class PublicTask:
     hints: list[str]
     builds_on: list[str]
     picture: dict[str, Any] | None  # its caption, calls and data
+    bonus: bool = False
 
     def dumps(self) -> str:
         kind, cases = self.check.kind, list(map(_recorded, self.check.cases))
@@ -52,10 +53,15 @@ class PublicExercise:
     position: int
     plots: str  # source, kept as text so that a handed-in folder has no second <id>.py
     tasks: Sequence[PublicTask]
+    questions: dict[str, list[str]]  # each written task, with the marks of its given text
 
     @property
     def id(self) -> str:
         return self.setup.exercise
+
+    @property
+    def task_ids(self) -> list[str]:
+        return [task.check.id for task in self.tasks]
 
     def dumps(self, tasks: Sequence[str]) -> str:
         parts = {"setup": vars(self.setup), "tasks": tasks}

@@ -21,8 +21,8 @@ from ..loading.program import Program, parse
 from ..loading.reading import Code
 from ..runner import Runner
 from ..stopwatch import Reading, own_seconds, stopwatch
-from . import pictures, report
-from .checking import check_task, unavailable
+from . import pictures, report, written
+from .checking import Checked, changed_files, check_task, unavailable
 from .handout import PublicExercise
 
 _HISTORY = "this notebook"
@@ -33,18 +33,28 @@ def check(names: Mapping[str, Any], chosen: Sequence[Any], hint: bool) -> None:
     """Prints and never raises, so that "Run all" reaches the end."""
     exercise = PublicExercise.loads(pkgutil.get_data(__name__, "exercise.json") or b"")
     wanted = {str(getattr(task, "__name__", task)) for task in chosen} - {exercise.id}
-    if unknown := wanted - set(exercise.setup.tasks):
-        print(Finding("unknown_task", name=min(unknown), names=exercise.setup.tasks))
+    if unknown := wanted - set(exercise.task_ids):
+        print(Finding("unknown_task", name=min(unknown), names=exercise.task_ids))
         return
     cells = _cells(names)
     answer = Answer(exercise.setup, _history(names), cells, cells.__getitem__)
     runner = Runner(answer, lambda: _InMemory(names, list(cells)))
-    tasks = [check_task(runner, t) for t in exercise.tasks if t.check.id in wanted or not wanted]
+    asked = [task for task in exercise.tasks if task.check.id in wanted or not wanted]
+    has_prose = any(task.check.kind.is_manual for task in asked)
+    verdicts, strays = written.look_in_notebook(Path(), exercise) if has_prose else ({}, [])
+    tasks = [
+        Checked(task, verdicts[task.check.id])
+        if task.check.id in verdicts
+        else check_task(runner, task)
+        for task in asked
+    ]
     for index, each in enumerate(tasks):  # the history's lines mean nothing to the student
         if each.verdict.place and each.verdict.place.file == _HISTORY:
             tasks[index] = each._replace(verdict=each.verdict._replace(place=None))
     notes = unavailable(answer, "google", "IPython", *(path.stem for path in Path().glob("*.py")))
-    print(report.exercise_text(exercise, tasks, list(notes)))
+    print(
+        report.exercise_text(exercise, tasks, [*notes, *strays, *changed_files(Path(), exercise)])
+    )
     print(report.summary(tasks))
     if hint:
         task = next((each for each in tasks if each.status not in report.PASSING), tasks[0]).task
@@ -114,7 +124,7 @@ class _InMemory:
 
     def load(self, how: Mapping[str, Any], programs: Sequence[bytes]) -> Loaded:
         student_id = self._names.get("STUDENT_ID")
-        defined = [task for task in how["setup"]["tasks"] if task in self._names]
+        defined = [task for task in how["setup"]["tasks"] if self._names.get(task, ...) is not ...]
         return Loaded(
             defined, [], {}, str(student_id if type(student_id) in (str, int) else "").strip()
         )

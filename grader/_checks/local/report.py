@@ -9,9 +9,8 @@ from .checking import Checked
 from .handout import PublicExercise, PublicTask
 
 PASSING = ("passed", "form_only")
-NOT_FAILING = (*PASSING, "unchecked")
 _LABELS = {"passed": "ok", "form_only": "form ok", "unchecked": "not checked", "missing": "to do"}
-_LABELS |= {"wrong": "WRONG", "timeout": "TOO SLOW"}
+_LABELS |= {"wrong": "WRONG", "timeout": "TOO SLOW", "written": "found"}
 
 
 def message(checked: Checked) -> str:
@@ -41,7 +40,7 @@ def _example(example: Example) -> Iterator[str]:
 def exercise_text(exercise: PublicExercise, tasks: Sequence[Checked], notes: list[Finding]) -> str:
     noted = (f"  Note: {note.place}: {note}" if note.place else f"  Note: {note}" for note in notes)
     lines = [f"{exercise.id}: {exercise.title}", *dict.fromkeys(noted)]
-    failing = {each.task.check.id for each in tasks if each.status not in NOT_FAILING}
+    failing = {each.task.check.id for each in tasks if each.verdict.status != "passed"}
     for each in tasks:
         lines.append(f"  {_LABELS.get(each.status, 'ERROR'):<12}{each.task.check.id}")
         text, first = explain(each), [name for name in each.task.builds_on if name in failing]
@@ -51,8 +50,13 @@ def exercise_text(exercise: PublicExercise, tasks: Sequence[Checked], notes: lis
     return "\n".join(lines)
 
 
-def summary(tasks: Sequence[Checked]) -> Finding:
-    return Finding("summary", passed=sum(t.status in PASSING for t in tasks), count=len(tasks))
+def summary(tasks: Sequence[Checked]) -> str:
+    code = [each.status for each in tasks if not each.task.check.kind.is_manual]
+    prose = [each.status for each in tasks if each.task.check.kind.is_manual]
+    checks = Finding("summary", passed=sum(each in PASSING for each in code), count=len(code))
+    prose = [status for status in prose if status != "unchecked"]
+    found = Finding("summary.written", found=prose.count("written"), count=len(prose))
+    return "\n".join(str(finding) for finding, some in ((found, prose), (checks, code)) if some)
 
 
 def hints_text(task: PublicTask, count: int) -> str:

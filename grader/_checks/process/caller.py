@@ -55,13 +55,14 @@ class ProcessCaller:
     def load(self, how: Mapping[str, Any], programs: Sequence[bytes]) -> Loaded:
         self._send("load", how, len(programs), frames=programs)
         match self._answer():
-            case ("loaded", list(defined), list(notes), dict(lost), str(student_id)):
+            case ("loaded", list(defined), list(notes), dict(lost), str(student_id), dict(lines)):
                 tasks = how["setup"]["tasks"]
                 return Loaded(
                     [task for task in tasks if task in filter(_is_text, defined)],
                     [self._finding(note) for note in notes[:MAX_NOTES]],
                     {task: self._finding(lost[task]) for task in tasks if task in lost},
                     _clean(student_id, 100).strip(),
+                    {task: _whole_numbers(lines[task]) for task in tasks if task in lines},
                 )
         raise self._malformed()
 
@@ -203,6 +204,10 @@ class ProcessCaller:
 class Opaque:
     def __repr__(self) -> str:
         return str(Finding("opaque"))
+
+
+def _whole_numbers(value: Any) -> list[int]:
+    return [each for each in value if type(each) is int] if isinstance(value, list) else []
 
 
 def _is_text(value: Any) -> bool:

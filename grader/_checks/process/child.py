@@ -50,10 +50,10 @@ class Child:
     def _load(self, how: Any, count: int) -> None:
         loader = Loader([self._read() for _ in range(count)], self._announce, self._files, **how)
         seed()
-        defined, notes, failures, student_id = loader.load()
+        defined, notes, failures, student_id, assigned = loader.load()
         self._tasks = {task: loader.names[task] for task in defined}
         lost = {task: _as_data(finding) for task, finding in failures.items()}
-        self._send("loaded", defined, list(map(_as_data, notes)), lost, student_id)
+        self._send("loaded", defined, list(map(_as_data, notes)), lost, student_id, assigned)
 
     def _seed(self) -> None:
         seed()

@@ -1,0 +1,64 @@
+"""A multiple-choice question. Its answer is a top-level variable: one option, or several."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any
+
+from ..findings import Finding
+from ..values.base import plain
+from .function import Fault, Kind
+from .value import Value
+
+
+@dataclass(frozen=True)
+class Choice(Value):
+    options: dict[str, str] = field(default_factory=dict)
+
+    name = "choice"
+    needs = ("options",)
+    refuses = ("args", "usage", "class", "by_hand", "groups")
+
+    @classmethod
+    def from_spec(cls, task: Mapping[str, Any], edition: str) -> Kind:
+        return cls(options=task["options"])
+
+    @classmethod
+    def faults(cls, task: Mapping[str, Any]) -> Iterator[Fault]:
+        yield from super().faults(task)
+        keys = list(map(str, task["options"])) if isinstance(task.get("options"), dict) else []
+        if len(set(map(_folded, keys))) < len(keys):
+            yield ["options"], "two keys differ only in case or punctuation. Rename one"
+
+    def obtain(self, defined: Any, args: Mapping[str, Any]) -> Any:
+        """The set of keys, however it was written. What names no option stays as it is."""
+        given = plain(defined.tolist() if hasattr(defined, "tolist") else defined)
+        parts = given if isinstance(given, list | tuple | set | frozenset) else [given]
+        if not all(isinstance(part, str | Integral) for part in parts):
+            return given
+        return {key for part in parts for key in self._keys(str(part))}
+
+    def _keys(self, text: str) -> list[str]:
+        texts = [option.strip().casefold() for option in self.options.values()]
+        keys = {_folded(key): key for key in self.options}
+        if _folded(text) in keys:
+            return [keys[_folded(text)]]
+        if texts.count(text.strip().casefold()) == 1:
+            return [list(self.options)[texts.index(text.strip().casefold())]]
+        return [keys.get(_folded(word), word) for word in re.findall(r"[^\s,;]+", text)]
+
+    def has_form(self, answer: Any, returns: Mapping[str, str]) -> bool:
+        return isinstance(answer, set) and bool(answer) and answer <= self.options.keys()
+
+    def wording(self, is_form: bool) -> Finding:
+        return Finding("no_option" if is_form else "wrong_option", options=list(self.options))
+
+    def includes(self, answer: Any, mistake: Any, expected: Any) -> bool:
+        return all(isinstance(each, set) for each in (answer, mistake)) and (
+            set() < mistake <= answer - expected
+        )
+
+
+def _folded(key: str) -> str:
+    return key.strip(" \t\n().").casefold()

@@ -1,0 +1,66 @@
+"""Looks for the written answers in a student's folder, as the judge will."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from ..findings import Finding
+from ..verdict import Verdict
+from ..written.collecting import Collector, Others
+from .handout import HandoutError, PublicExercise, read_exercises
+
+_MAX_FILES = 2000
+Found = tuple[dict[str, Verdict], list[Finding]]
+
+
+class _Folder(Mapping[str, bytes | None]):
+    """Its files, each read only when it is asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        self._paths = {
+            p.relative_to(folder).as_posix(): p for p in islice(_walk(folder), _MAX_FILES)
+        }
+
+    def __getitem__(self, name: str) -> bytes | None:
+        with suppress(OSError):
+            return self._paths[name].read_bytes()
+        return None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        is_environment = "pyvenv.cfg" in names
+        folders[:] = [name for name in folders if name[0] not in "._" and not is_environment]
+        yield from (Path(parent, name) for name in names if name[0] != ".")
+
+
+def look(folder: Path, exercise: PublicExercise) -> Found:
+    rest = []
+    with suppress(HandoutError):  # a notebook comes without that folder
+        rest = [other for other in read_exercises(folder) if other.id != exercise.id]
+    others = Others(
+        [other.id for other in rest],
+        [task for other in rest for task in other.questions],
+        [name for other in rest for name in other.setup.given],
+    )
+    found = Collector(exercise.setup, exercise.questions, _Folder(folder), others).collect()
+    verdicts = {
+        task: Verdict("passed" if task in found.answers else "missing", found.describe(task))
+        for task in exercise.questions
+    }
+    return verdicts, [*found.flags, *found.notes]
+
+
+def look_in_notebook(folder: Path, exercise: PublicExercise) -> Found:
+    """A kernel does not see the notebook's text, so this reads the file as it was last saved."""
+    if (folder / f"{exercise.id}.ipynb").is_file():
+        return look(folder, exercise)
+    return dict.fromkeys(exercise.questions, Verdict("passed", Finding("unchecked.written"))), []

@@ -1,0 +1,39 @@
+"""Tells the text that a handout put into a file from the text that a student wrote there."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+
+from ..findings import Finding
+
+_SEAL = re.compile(r"given text:((?: [0-9a-f]{8})+)")
+_COMMENT = re.compile(r"<!--[^<>]{0,1000}?given text:[ 0-9a-f]*-->")
+
+
+def paragraphs(text: str) -> list[str]:
+    return [part for part in re.split(r"\n(?:[ \t]*\n)+", text.strip("\n")) if part.strip()]
+
+
+def marks(texts: Iterable[str]) -> set[str]:
+    """One for each paragraph of these, and of what every handout says."""
+    usual = (str(Finding(f"handout.{name}")) for name in ("write_here", "closing"))
+    return {mark(paragraph) for text in (*texts, *usual) for paragraph in paragraphs(text)}
+
+
+def mark(paragraph: str) -> str:
+    """Editors rewrap and re-escape a paragraph, so only its letters and digits count."""
+    letters = "".join(filter(str.isalnum, paragraph)) or paragraph.strip()
+    return hashlib.sha256(letters.encode(errors="replace")).hexdigest()[:8]
+
+
+def seal(texts: Iterable[str]) -> str:
+    """A line for the handed-out file. With it, a question stays given after the spec is edited."""
+    return f"given text: {' '.join(sorted(marks(texts)))}"
+
+
+def sealed(text: str) -> set[str]:
+    return {each for found in _SEAL.findall(text) for each in found.split()}
+
+
+def without_seal(text: str) -> str:
+    return _COMMENT.sub("", text) if "given text:" in text else text

@@ -1,0 +1,43 @@
+"""`solutions/<id>/rubric.yaml`: for each task, a model solution and items to mark by."""
+
+from pydantic import RootModel
+
+from grader._course.reading import SpecFile
+from grader._course.spec import Exercise, Spec, Text
+
+RUBRIC_FILE = "rubric.yaml"
+
+
+class Item(Spec):
+    id: Text
+    points: float
+    text: str
+
+
+class Rubric(Spec):
+    """Its items add up from 0. If none of them adds, they are taken from the full points."""
+
+    solution: str = ""
+    items: tuple[Item, ...] = ()
+
+
+def read_rubrics(file: SpecFile, exercise: Exercise) -> dict[str, Rubric]:
+    """By task. What is wrong goes into the file's faults."""
+    if not (file.path.is_file() and file.read() and file.data):
+        return {}
+    read = file.validate(RootModel[dict[str, Rubric]])
+    rubrics, tasks = read.root if read else {}, {task.id: task for task in exercise.tasks}
+    for name, rubric in rubrics.items():
+        if not (task := tasks.get(name)):
+            file.fault([name], f"{exercise.id} has no such task. It has {', '.join(tasks)}")
+            continue
+        ids = [item.id for item in rubric.items]
+        for index in (index for index, item in enumerate(ids) if item in ids[:index]):
+            file.fault([name, "items", index, "id"], f"{ids[index]!r} is used twice. Rename one")
+        most = round(sum(item.points for item in rubric.items if item.points > 0), 6)
+        if task.kind.is_manual and 0 < most < task.points:
+            advice = (
+                f"they reach only {most:g} of the task's {task.points:g} points. Add or raise one"
+            )
+            file.fault([name, "items"], advice)
+    return rubrics
