@@ -1,5 +1,6 @@
-"""python -m benchmarks [speed] [imports] [scale] [overload] [release]"""
+"""python -m benchmarks [speed] [imports] [scale] [term] [overload] [release]"""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -10,11 +11,13 @@ from statistics import median
 
 from benchmarks import peers
 from benchmarks.made_up import is_wrong, write_assignment, write_class
+from benchmarks.made_up_term import term_totals, write_term
 from benchmarks.running import GRADER, full_marks, peak_megabytes, seconds
 from grader._course.location import BUNDLED
 
 CLASS = 300
 ROUNDS = 5
+ASSIGNMENTS = 10
 
 
 def batch(work: Path, jobs: int, *course: object, fresh: bool = True) -> tuple[object, ...]:
@@ -99,6 +102,20 @@ def scale(place: Path) -> None:
         print(f"{name}: {small:.2f} ms each at 1,000, {costs[1][name]:.2f} ms at 10,000")
 
 
+def term(place: Path) -> None:
+    costs = []
+    for size in (1000, 10_000):
+        folders = write_term(place / f"term{size}", size, ASSIGNMENTS)
+        options = ("--drop-lowest", 1, "--pass-at", 50, "--out", out := place / "term.csv")
+        took = median(seconds(GRADER, "term", *folders, *options) for _ in range(3))
+        with out.open(encoding="utf-8", newline="") as file:
+            totals = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
+        if totals != term_totals(size, ASSIGNMENTS):
+            raise SystemExit(f"The totals of {size} students are wrong.")
+        costs.append(f"{took:.1f} s for {size:,} students, or {1000 * took / size:.2f} ms each")
+    print(f"term over {ASSIGNMENTS} assignments: {'; '.join(costs)}")
+
+
 def overload(place: Path) -> None:
     cores = len(os.sched_getaffinity(0))
     work = write_class(place / "right", 1000, all_right=True)
@@ -131,7 +148,7 @@ def release(place: Path) -> None:
     print(f"The grades {'are the same' if len(grades) == 1 else 'differ'}.")
 
 
-BENCHMARKS = {each.__name__: each for each in (speed, imports, scale, overload, release)}
+BENCHMARKS = {each.__name__: each for each in (speed, imports, scale, term, overload, release)}
 
 if not set(sys.argv[1:]) <= BENCHMARKS.keys():
     raise SystemExit(__doc__)

@@ -50,7 +50,7 @@ def make_scheme(
         graded = name in assignments if assignments else parts.keys() & assignment.exercises
         (titles if graded else others).extend(filter(None, [name, assignment.title]))
         if graded:
-            chosen.append(Assignment(name, assignment.title, getattr(assignment, "weight", None)))
+            chosen.append(Assignment(name, assignment.title, assignment.weight))
     notices = "\n".join([which_course(course), *public_answers(course, exercises), ""])
     scheme = Scheme(
         str(course.root), parts, titles, others, list(course.exercises), stamp(), notices, chosen

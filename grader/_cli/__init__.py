@@ -19,7 +19,7 @@ from grader._cli.common import PATH, say
 from grader._errors import GraderException, GraderFault, InputError
 
 COMMANDS = (
-    *("list", "handout", "grade", "batch", "report", "export", "override", "similar"),
+    *("list", "handout", "grade", "batch", "report", "export", "override", "term", "similar"),
     *("init", "new", "verify", "schema", "package", "doctor"),
 )
 

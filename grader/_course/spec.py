@@ -249,6 +249,7 @@ class Assignment(Spec):
     exercises: list[Name] = Field(min_length=1)
     due: Annotated[datetime, BeforeValidator(_has_time)] | None = None
     late: LatePolicy | None = None
+    weight: float = Field(default=1, ge=0, le=1e6, description="Multiplies its points in `term`.")
 
 
 class Settings(Spec):

@@ -27,21 +27,21 @@ def write_csv(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> No
     last = ("comments", "flags", *_LATER)
     header = [*first, *(f"{exercise} score" for exercise in book.scheme.parts), *last]
     rows = ([*_own(m, first), *m.exercise_scores.values(), *_own(m, last)] for m in everyone)
-    _write_table(header, rows, file)
+    write_table(header, rows, file)
 
 
 def write_tasks(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> None:
     """With manual marks, and before any late penalty. A task without a score has an empty cell."""
     last = ["pending"] * book.scheme.has_manual_tasks
     rows = ([m.student, *m.task_scores.values(), *_own(m, last)] for m in everyone)
-    _write_table(["student", *book.scheme.points, *last], rows, file)
+    write_table(["student", *book.scheme.points, *last], rows, file)
 
 
 def _own(marks: Marks, names: Iterable[str]) -> list[Any]:
     return [getattr(marks, name) for name in names]
 
 
-def _write_table(header: list[str], rows: Iterable[list[Any]], file: IO[bytes]) -> None:
+def write_table(header: list[str], rows: Iterable[list[Any]], file: IO[bytes]) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"))
     writer.writerow(header)
     writer.writerows(map(_cell, row) for row in rows)

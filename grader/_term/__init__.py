@@ -1,0 +1,1 @@
+"""Totals over the gradebooks of a term, by person."""
