@@ -1,8 +1,10 @@
 """From the download to the upload, through the real command. All names are made up."""
 
 import json
+import re
 import zipfile
 
+from books import decide
 from classes import DOUBLE, TRIPLE, batch, grades, make_course, make_zip, scores
 from support import grader, write
 
@@ -115,3 +117,55 @@ def test_a_groups_lateness_comes_from_the_worksheet_and_a_bad_one_changes_nothin
     write(course, {"exercises/course.yaml": "format: 1\n"})
     run("04.03.2026 09:15")
     assert scores(out)["14"] == "6" and "Marked late" in grades(out)["14"]["flags"]
+
+
+def test_a_canvas_latecomer_is_added_and_charged_by_hand(tmp_path):
+    make_course(tmp_path)
+    roster = "student id,name,section\n417,Ada Novak,A\n418,Bo Li,B\n"
+    write(tmp_path, {"roster.csv": roster, "in/novakada_4101_88001_doubling.py": DOUBLE})
+    write(tmp_path, {"late/libo_LATE_4102_88003_doubling.py": DOUBLE})
+    out = tmp_path / "out"
+    batch(tmp_path, "in", "-e", "doubling", "--roster", tmp_path / "roster.csv")
+    grader("override", out, "li, bo", "--extension", 1, "--reason", "ill")
+    before = grades(out)["4101"]
+    assert "doubling" in batch(tmp_path, "late", "--add", "-a", "hw1", status=2).stderr
+    said = grader("batch", tmp_path / "late", "--out", out, "--add", "--jobs", 1).stdout
+    assert "without a time, so no penalty was applied (1):\n  4102 (Bo Li)\n" in said
+    assert said.count("no penalty") == said.count("--late-days") == 1
+    assert grades(out)["4101"] == before and scores(out) == {"4101": "4", "4102": "4"}
+    grader("override", out, "418", "--late-days", 3, "--reason", "as Canvas shows")
+    assert scores(out)["4102"] == "3.2"
+    grader("report", out, "--section", "b")
+    assert "Novak" not in (out / "index.html").read_text("utf-8")
+    for part in ("feedback", "staff"):
+        (page,) = (out / part).iterdir()
+        shown = re.findall(r"<dt>([^<]+)</dt><dd>([^<]+)", page.read_text("utf-8"))
+        assert dict(shown) == {
+            "Due": "2026-03-02 23:59 (Europe/Berlin)",
+            "Late, as set by staff": "3 days",
+            "Extension": "1 day",
+            "Days charged": "2",
+        }
+
+
+def test_a_moodle_groups_page_goes_by_its_id_and_holds_nothing_private(tmp_path):
+    make_course(tmp_path)
+    sheet = (
+        "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (submission)\n"
+        'Participant 12,Ada Novak,Team A,,10,"Monday, 2 March 2026, 9:15 AM"\n'
+        'Participant 13,Cy Okoro,Team B,,10,"Tuesday, 3 March 2026, 9:15 AM"\n'
+        'Participant 14,Di Lund,Team B,,10,"Tuesday, 3 March 2026, 9:15 AM"\n'
+    )
+    files = {f"in/Team {t}_assignsubmission_file/doubling.py": DOUBLE for t in ("A_11", "B_12")}
+    write(tmp_path, files | {"sheet.csv": sheet})
+    batch(tmp_path, "in", "--roster", tmp_path / "sheet.csv")
+    out = tmp_path / "out"
+    decide(out, "Team B", "--mark", "triple=6", "--comment", "For all.")
+    decide(out, "Cy Okoro", "--extension", 7, "--comment", "For Cy.")
+    assert scores(out) == {"12": "4", "13": "10", "14": "9"}
+    assert "Team B: its page leaves out" in grader("export", out, "--to", "feedback-zip").stderr
+    with zipfile.ZipFile(out / "feedback.zip") as archive:
+        assert [name.split("_")[1] for name in archive.namelist()] == ["11", "12"]
+        page = archive.read(archive.namelist()[1]).decode()
+    assert "For all." in page and "9 / 10" in page and "2026-03-03 09:15" in page
+    assert "For Cy." not in page and "7 days" not in page

@@ -73,7 +73,7 @@ def disguise(source, rng):
 
 
 def rank(sources, top=25, stub=""):
-    corpus = Corpus({"ridge": stub})
+    corpus = Corpus({"ridge": [stub]})
     for student, source in sources.items():
         corpus.add(student, {"ridge": source})
     return corpus.rank(top)
@@ -160,3 +160,17 @@ def test_the_command_shows_a_pair_side_by_side_and_changes_no_score(tmp_path):
         assert fits(page)
     assert "<script>alert(1)</script>" in marked and "my_lams" in marked
     assert "2 * x" not in marked and "My own work" not in marked
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_evidence"),
+    [
+        ('effect = {"a", "b", "c"}\nbest: list = np.array([[1.5, -2], [3, 4 / 7]])\n', False),
+        ("errors = load()\nbest = np.argmin(errors[1:] - errors[:-1] * 2) + 1\n", True),
+    ],
+)
+def test_a_value_is_evidence_only_if_it_is_computed(answer, is_evidence):
+    corpus = Corpus({}, {"lab": {"effect", "best"}})
+    for student in ("ada", "bo"):
+        corpus.add(student, {"lab": "import numpy as np\n" + answer})
+    assert bool(corpus.rank(1)) == is_evidence

@@ -52,7 +52,7 @@ def _readers(
     due = [marks for marks in chosen if marks.has_grade or marks.comments]
     for team in dict.fromkeys(marks.team for marks in due if marks.team in teams):
         members = teams[team]
-        common = replace(book.shared_marks(members), name=members[0].group or members[0].name)
+        common = replace(book.shared_marks(members), name=members[0].group or f"Group {team}")
         if any(_decided(member) != _decided(common) for member in members):
             notes.append(f"{common.name}: its page leaves out what applies to only some members")
         yield team, common

@@ -13,6 +13,7 @@ from grader._errors import InputError
 from grader._output import bounded, words
 from grader._output.automatic import automatic, counted_points, is_fault
 from grader._output.plain import json_text
+from grader._points import rounded
 from grader._result import Result, TaskResult
 
 LIMIT = 1_000_000  # Gradescope states none
@@ -50,7 +51,7 @@ def _visibility(result: Result) -> str:
 def _document(result: Result, public: Result | None, width: int) -> str:
     visibility, named = _visibility(result), _by_name(automatic(result))
     faults = [name for name, task in _by_name(result).items() if is_fault(task)]
-    score = round(sum(task.score or 0 for task in named.values()), 6)
+    score = rounded(sum(task.score or 0 for task in named.values()))
     total = f"Score: {words.fraction(score, automatic(result).max_score)}"
     overview = bounded.paragraphs(
         NOT_FINAL if faults else "",
@@ -125,7 +126,7 @@ def _marked(name: str, task: TaskResult, visibility: str, width: int) -> Test:
     if task.score is None:
         return _test(name, text, visibility, False, tags=["grader_error"])
     most = counted_points(task)
-    return _test(name, text, visibility, task.earned, score=task.score, max_score=most)
+    return _test(name, text, visibility, task.earned, score=rounded(task.score), max_score=most)
 
 
 def for_staff(result: Result, width: int = bounded.WIDTHS[0]) -> str:

@@ -6,6 +6,7 @@ from grader._course.course import Course
 from grader._output import bounded, words
 from grader._output.automatic import counted_points, is_failure, is_fault
 from grader._output.plain import XML_ESCAPE, defuse
+from grader._points import rounded
 from grader._result import Result, TaskResult
 
 LIMIT = 30_000_000  # GitLab's, for one file
@@ -46,11 +47,12 @@ def _counts(tasks: list[TaskResult]) -> dict[str, str]:
 
 
 def _figures(task: TaskResult) -> dict[str, float | None]:
-    """The sums of `score` and of `max_score` are the automatic total."""
+    """The sums of `score` and of `max_score` are the automatic total, but for rounding."""
     if task.manual:
         return {"pending" if task.is_pending else "written": task.max_score}
     bonus = task.max_score if task.bonus else None
-    return {"score": task.score, "max_score": counted_points(task), "bonus": bonus}
+    score = task.score and rounded(task.score)
+    return {"score": score, "max_score": counted_points(task), "bonus": bonus}
 
 
 def _describe(case: Element, task: TaskResult, width: int) -> None:

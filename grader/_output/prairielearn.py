@@ -6,6 +6,7 @@ from grader._course.course import Course
 from grader._output import bounded, words
 from grader._output.automatic import automatic, counted_points
 from grader._output.plain import json_text
+from grader._points import rounded
 from grader._result import Result
 
 LIMIT = 1_000_000
@@ -20,7 +21,7 @@ def _document(result: Result, width: int) -> str:
         {
             "name": f"{exercise.id}.{task.id}",
             "description": words.status(task),
-            "points": task.score,
+            "points": rounded(task.score),
             "max_points": counted_points(task),
             "message": bounded.paragraphs(*bounded.explanation(task, width)),
             "output": bounded.paragraphs(*bounded.evidence(task, width)),

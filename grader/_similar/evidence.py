@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader._course.course import Course
+from grader._course.spec import Exercise
 from grader._gradebook.book import Gradebook
 from grader._handout.stubs import render_stub
 from grader._output import html
@@ -26,7 +27,9 @@ class Line:
 
 def find_pairs(book: Gradebook, course: Course, top: int) -> tuple[list[Pair], dict[str, str]]:
     """The strongest pairs, and each student's name."""
-    corpus = Corpus({name: render_stub(course, spec) for name, spec in course.exercises.items()})
+    specs = [spec for name, spec in course.exercises.items() if name in book.scheme.parts]
+    tasks = {spec.id: {task.id for task in spec.tasks} for spec in specs}
+    corpus = Corpus({spec.id: _handed_out(course, spec) for spec in specs}, tasks)
     names, groups = {}, set()
     for marks in book.marks():
         sources = book.sources(marks.student)
@@ -37,6 +40,10 @@ def find_pairs(book: Gradebook, course: Course, top: int) -> tuple[list[Pair], d
         names[marks.student] = marks.name
         corpus.add(marks.student, {exercise: text for exercise, (_, text) in sources.items()})
     return corpus.rank(top), names
+
+
+def _handed_out(course: Course, exercise: Exercise) -> Iterator[str]:
+    yield render_stub(course, exercise)
 
 
 def render_page(book: Gradebook, course: Course, pairs: list[Pair], names: dict[str, str]) -> str:

@@ -4,10 +4,10 @@ import heapq
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from grader._similar.structure import features
+from grader._similar.structure import Features, features
 
 COMMON = 1 / 3  # what a larger part of an exercise's answers has counts for nothing
 LEAST_SCORE = 1.0
@@ -38,10 +38,16 @@ class Pair:
 
 
 class Corpus:
-    """The features of a class's files. `stubs` has the handout's text for each exercise."""
+    """The features of a class's files. By exercise, `given` has all code that was handed out."""
 
-    def __init__(self, stubs: Mapping[str, str]) -> None:
-        self.given = {exercise: features(text).keys() for exercise, text in stubs.items()}
+    def __init__(
+        self, given: Mapping[str, Iterable[str]], tasks: Mapping[str, Collection[str]] | None = None
+    ) -> None:
+        self.tasks = tasks or {}
+        self.given = {
+            exercise: {feature for text in texts for feature in self._features(exercise, text)}
+            for exercise, texts in given.items()
+        }
         self.files: dict[str, dict[str, array[int]]] = {}
         self.holders: dict[str, Counter[int]] = defaultdict(Counter)
         self.answers: Counter[str] = Counter()
@@ -49,7 +55,7 @@ class Corpus:
     def add(self, student: str, sources: Mapping[str, str]) -> None:
         self.files[student] = {}
         for exercise, text in sorted(sources.items()):
-            if own := features(text).keys() - self.given.get(exercise, ()):
+            if own := self._features(exercise, text).keys() - self.given.get(exercise, ()):
                 self.files[student][exercise] = array("q", sorted(own))
                 self.holders[exercise].update(own)
                 self.answers[exercise] += 1
@@ -59,6 +65,9 @@ class Corpus:
         pairs = (self._compare(*students, weights) for students in self._candidates(weights))
         worth_a_look = (pair for pair in pairs if pair.score >= LEAST_SCORE)
         return heapq.nsmallest(top, worth_a_look, key=lambda pair: (-pair.score, pair.students))
+
+    def _features(self, exercise: str, text: str) -> Features:
+        return features(text, self.tasks.get(exercise, ()))
 
     def _weights(self, exercise: str) -> dict[int, float]:
         """A feature's weight is split among the others who have it."""

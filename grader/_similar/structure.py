@@ -9,7 +9,7 @@ import builtins
 import warnings
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 SMALLEST = 4  # nodes; everyone writes the subtrees below this size
@@ -21,10 +21,11 @@ _IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_params"}
 _BUILTINS = frozenset(dir(builtins))
 
 
-def features(source: str) -> Features:
+def features(source: str, tasks: Collection[str] = ()) -> Features:
+    """What is typed in as the answer to one of these tasks has none: honest students share it."""
     tree = _parse(source)
     walk = _Walk(tree)
-    walk.unordered(tree.body)
+    walk.unordered(node for node in tree.body if not walk.is_typed_in(node, tasks))
     return dict(walk.found)
 
 
@@ -76,6 +77,15 @@ class _Walk:
             elif isinstance(node, ast.ClassDef):
                 self.attributes.update(m.name for m in node.body if isinstance(m, ast.FunctionDef))
 
+    def is_typed_in(self, node: ast.stmt, tasks: Collection[str]) -> bool:
+        """Whether it gives a task's name a value that is computed from no variable."""
+        if not isinstance(node, ast.Assign | ast.AnnAssign):
+            return False
+        names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+        answers = any(isinstance(name.ctx, ast.Store) and name.id in tasks for name in names)
+        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        return answers and read.isdisjoint(self.variables)
+
     def unordered(self, body: Iterable[ast.stmt]) -> _Shape:
         parts = []
         for node in body:
@@ -104,7 +114,9 @@ class _Walk:
             case ast.Attribute(value, name):
                 if self._is_library(value):  # np.linalg.solve, la.solve and solve are one name
                     return _code(name), 1
-                label, parts = ".own" if name in self.attributes else name, [self.shape(value)]
+                # Starter code may read an attribute that only the solution sets.
+                is_own = name in self.attributes or getattr(value, "id", "") == "self"
+                label, parts = ".own" if is_own else name, [self.shape(value)]
             case ast.AnnAssign(target, _, ast.expr() as value):
                 label, parts = "Assign", [self.shape(target), self.shape(value)]
             case ast.AugAssign(target, op, value):
