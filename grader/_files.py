@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,13 +53,6 @@ def write_tree(folder: Path, files: Files) -> None:
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-
-
-def link(path: Path, target: Path) -> None:
-    if os.name == "nt":  # where a link needs a privilege
-        shutil.copyfile(target, path)
-    else:
-        path.symlink_to(target)
 
 
 @contextmanager

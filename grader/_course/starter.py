@@ -67,7 +67,7 @@ def _cut(path: Path, tasks: Collection[str], personal: Collection[str], version:
     # The reference of a task on paper is the general answer, so none of it is given.
     for node in reversed(ast.parse("\n".join(stub)).body):
         if isinstance(node, ast.FunctionDef) and node.name in personal:
-            top = min(each.lineno for each in [node, *node.decorator_list])
+            top = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             stub[top - 1 : node.end_lineno] = [f"def {node.name}():", f"    {_RAISE}"]
     return Starter("\n".join(stub), "\n".join(solved), hidden)
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from grader._files import link
+from grader._sandbox.given import link
 
 _MAX_COPIED_BYTES = 1 << 20  # a copy cannot be written through to the course
 

@@ -1,11 +1,19 @@
 """The course's files as children get them. Large ones are copied once, and only linked to."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 _MAX_COPIED_BYTES = 1 << 20  # for each child
+
+
+def link(path: Path, target: Path) -> None:
+    if os.name == "nt":  # where a link needs a privilege
+        shutil.copyfile(target, path)
+    else:
+        path.symlink_to(target)
 
 
 class GivenFiles:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from grader._files import link
+from grader._sandbox.given import link
 from grader._sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 
 # A name that this system cannot hold is a missing file to the student, no more.
