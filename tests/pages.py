@@ -76,3 +76,20 @@ def browser_page():
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+
+
+def accessibility_faults(page):
+    """All that axe-core finds on the page as it stands, in light and in dark."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    faults = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        # Preloading would fetch style sheets, which the pages' content policy forbids.
+        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        faults += [
+            f"{scheme}: {rule['id']} ({rule['impact']}) at {node['html'][:200]}"
+            for rule in found.response["violations"]
+            for node in rule["nodes"]
+        ]
+    return faults
