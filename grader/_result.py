@@ -41,11 +41,6 @@ class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Diagnosis(_Record):
-    id: str
-    message: str
-
-
 class Location(_Record):
     """A line of the submission. In a notebook it counts from the top of the cell."""
 
@@ -55,6 +50,13 @@ class Location(_Record):
 
     def __str__(self) -> str:
         return f"{self.file}, {f'cell {self.cell}, ' if self.cell else ''}line {self.line}"
+
+
+class Diagnosis(_Record):
+    id: str
+    message: str
+    location: Location | None = None  # where a change was found that makes the task pass
+    repair: str | None = None  # that change, for staff only
 
 
 class Note(_Record):
@@ -135,6 +137,10 @@ class TaskResult(_Record):
     def is_pending(self) -> bool:
         return self.status == "awaiting_marking"
 
+    def for_student(self) -> "TaskResult":
+        diagnosis = self.diagnosis and self.diagnosis.model_copy(update={"repair": None})
+        return self.model_copy(update={"staff": None, "diagnosis": diagnosis})
+
 
 class ExerciseResult(_Record):
     id: str
@@ -191,9 +197,7 @@ class Result(_Record):
 
     def for_student(self) -> "Result":
         exercises = [
-            exercise.model_copy(
-                update={"tasks": [t.model_copy(update={"staff": None}) for t in exercise.tasks]}
-            )
+            exercise.model_copy(update={"tasks": [task.for_student() for task in exercise.tasks]})
             for exercise in self.exercises
         ]
         return self.model_copy(update={"exercises": exercises})

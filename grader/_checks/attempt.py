@@ -32,6 +32,9 @@ class Caller(Protocol):
 
     def run(self, check: Check, cases: Sequence[Case]) -> Iterator[Outcome]: ...
 
+    def experiment(self, check: Check, name: str, *args: Any) -> Outcome:
+        """Runs one of `probes.PROBES` beside the student's code."""
+
     def close(self) -> None: ...
 
 

@@ -73,17 +73,18 @@ class Runner:
         check = attempt.check
         if check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS):
             attempt.check = replace(check, uses_optimiser=True)
-        attempt.stopped = self._within(check.time_limit, attempt.run)
+        attempt.stopped = self.within(check.time_limit, attempt.run)
         attempt.assigned = self.loaded.assigned.get(check.id, ()) if self.loaded else ()
         return attempt
 
     def outcomes(self, check: Check, cases: Sequence[Case]) -> list[Any] | None:
         """The task's answers, if it has one for each of these cases."""
         found: list[Outcome] = []
-        stopped = self._within(check.time_limit, lambda it: found.extend(it.run(check, cases)))
+        stopped = self.within(check.time_limit, lambda it: found.extend(it.run(check, cases)))
         return None if stopped or any(o.error for o in found) else [o.value for o in found]
 
-    def _within(self, seconds: float, work: Callable[[Caller], object]) -> Stopped | None:
+    def within(self, seconds: float, work: Callable[[Caller], object]) -> Stopped | None:
+        """Does some work with the loaded process. If that is stopped, the next one is fresh."""
         try:
             caller, self.is_fresh = self._loaded_caller(), False
             with caller.timed(seconds):

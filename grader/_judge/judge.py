@@ -6,7 +6,7 @@ import re
 import time
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -39,6 +39,7 @@ class Judge:
     def __init__(self, course: Course, options: Options, sandbox: Sandbox) -> None:
         self.course, self._options, self.sandbox = course, options, sandbox
         self.attempts: dict[str, GradedAttempt] = {}  # on the last exercise, for `verify`
+        self._deadline: float | None = None
         self.reseed(course.secret)
         if "pandas" in course.settings.libraries:  # not while a student's reply is on the clock
             importlib.import_module("pandas")
@@ -86,12 +87,12 @@ class Judge:
     def _result(self, exercise: Exercise) -> ExerciseResult:
         if exercise.id not in self._done:
             result = self._try(exercise, is_last_try=False)
-            if result.score is None and not self._is_late():  # the machine's fault may have passed
+            if result.score is None and not self.is_late():  # the machine's fault may have passed
                 result = self._try(exercise, is_last_try=True)
             self._done[exercise.id] = result
         return self._done[exercise.id]
 
-    def _is_late(self) -> bool:
+    def is_late(self) -> bool:
         return self._deadline is not None and time.monotonic() > self._deadline
 
     def _try(self, exercise: Exercise, is_last_try: bool) -> ExerciseResult:
@@ -120,23 +121,26 @@ class Judge:
             update={"file": file, "tasks": tasks, "notes": result.notes + notes}
         )
 
+    def starter(
+        self, files: CodeFiles, answer: Answer, exercise: Exercise, is_last_try: bool = False
+    ) -> Callable[[], SandboxCaller]:
+        """Each call of it starts a fresh child for this answer."""
+        setup = (
+            exercise.memory_limit,
+            _libraries(answer, exercise),
+            lay_out(files, answer, exercise),
+        )
+        return lambda: self.sandbox.start(*setup, self._deadline, is_last_try)
+
     def _grade_code(
         self, files: CodeFiles, exercise: Exercise, is_last_try: bool
     ) -> ExerciseResult:
         if isinstance(answer := find(files, exercise), Finding):
             tasks = [results.task_result(t, Verdict("missing", answer)) for t in exercise.automatic]
             return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
-        if self._is_late():
+        if self.is_late():
             raise GraderFault(Finding("out_of_time"))
-        setup = (
-            exercise.memory_limit,
-            _libraries(answer, exercise),
-            lay_out(files, answer, exercise),
-            self._deadline,
-        )
-
-        def start() -> SandboxCaller:
-            return self.sandbox.start(*setup, is_last_try)
+        start = self.starter(files, answer, exercise, is_last_try)
 
         def other(used: Exercise) -> ExerciseResult:
             if used.id not in self._done:

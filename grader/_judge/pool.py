@@ -14,7 +14,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader._course.course import Course
 from grader._course.location import PACKAGE
@@ -25,6 +25,9 @@ from grader._judge.starting import start_judge
 from grader._result import Isolation, Result
 from grader._submission.files import Submission
 
+if TYPE_CHECKING:
+    from grader._judge.judge import Judge
+
 # The working folder, which may be a student's, is never on a worker's path.
 _BOOT = "import sys; sys.path[:] = {path!r}; from grader._judge.pool import serve; serve()"
 
@@ -34,6 +37,9 @@ class Job:
     student: str
     submission: Submission
     exercise_ids: Sequence[str]
+
+    def run(self, judge: "Judge") -> Result:
+        return judge.grade(self.submission, self.exercise_ids, self.student)
 
 
 class Worker:
@@ -100,7 +106,7 @@ def grade_one(course: Course, job: Job, options: Options) -> Result:
         [(_, result)] = grade_all(course, [job], options, 1)
         return result
     with start_judge(course, options) as judge:
-        return judge.grade(job.submission, job.exercise_ids, job.student)
+        return job.run(judge)
 
 
 def grade_all(
@@ -155,7 +161,7 @@ def serve() -> None:
         try:
             with start_judge(course, options) as judge:
                 while True:
-                    reply(judge.grade(job.submission, job.exercise_ids, job.student))
+                    reply(job.run(judge))
                     job = pickle.load(incoming)
         except GraderException as error:
             reply(error)

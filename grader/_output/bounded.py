@@ -90,6 +90,8 @@ def for_staff(task: TaskResult, width: int) -> list[str]:
     if not task.staff:
         return []
     message = ["For staff:\n" + _block("", task.staff.message, width)] if task.staff.message else []
+    if task.diagnosis and task.diagnosis.repair:
+        message.insert(0, "For staff, the repair:\n" + _block("", task.diagnosis.repair, width))
     return message + _example("For staff, a failing hidden case:", task.staff.example, width)
 
 

@@ -71,12 +71,12 @@ class Answer:
 
     def locate(self, place: Place | None) -> Place | None:
         """As the student sees it. None unless it is a real line: their code can claim any."""
-        program = place and self._program(place.file)
+        program = place and self.program_of(place.file)
         is_real = place and program and 0 < place.line <= program.text.count("\n") + 1
         return program.locate(place.line) if place and program and is_real else None
 
     def line(self, file: str, number: int) -> str:
-        program = self._program(file)
+        program = self.program_of(file)
         return program.text.split("\n")[number - 1].strip()[:200] if program else ""
 
     def definition(self, name: str) -> Place | None:
@@ -91,7 +91,7 @@ class Answer:
         lines = [node.lineno for node in simple if name in statements.bound(node)]
         return self.locate(Place(self.program.filename, lines[0] if len(lines) == 1 else line))
 
-    def _program(self, file: str) -> Program | None:
+    def program_of(self, file: str) -> Program | None:
         known = next((each for each in self.modules.values() if each.filename == file), None)
         if not known and file in self.written:
             return read_program(file, self.written[file], self.setup.tolerant)
@@ -118,7 +118,7 @@ class Answer:
                 if module in tried or module.partition(".")[0] in libraries:
                     continue
                 tried.add(module)
-                if (file := self._find(module)) and (program := self._program(file)):
+                if (file := self._find(module)) and (program := self.program_of(file)):
                     self.modules[module] = program
                     self.notes += [program.fatal] if program.fatal else []
                     pending.append(module)

@@ -19,6 +19,7 @@ from ..findings import Finding, Place
 from ..loading.answer import Answer
 from ..loading.program import Program, parse
 from ..loading.reading import Code
+from ..probes import PROBES
 from ..runner import Runner
 from ..stopwatch import Reading, own_seconds, stopwatch
 from . import pictures, report, written
@@ -131,6 +132,9 @@ class _InMemory:
 
     def run(self, check: Check, cases: Sequence[Case]) -> Iterator[Outcome]:
         return (call(check.kind, self._names[check.id], case.args, self._files) for case in cases)
+
+    def experiment(self, check: Check, name: str, *args: Any) -> Outcome:
+        return PROBES[name](check.kind, self._names[check.id], self._files, *args)
 
     def close(self) -> None:
         pass

@@ -77,6 +77,11 @@ class ProcessCaller:
                 for case in batch:
                     yield self._outcome(case)[0]
 
+    def experiment(self, check: Check, name: str, *args: Any) -> Outcome:
+        with self.handles.expiring():
+            self._send("experiment", name, check.id, check.kind.name, vars(check.kind), *args)
+            return self._outcome()[0]
+
     def _stand_in(self, number: int) -> Any:
         """For an object that stays in the child."""
         return Opaque()

@@ -14,6 +14,7 @@ from ..calling import UNSENDABLE, Outcome, call, exception_class, seed
 from ..findings import Finding, Place
 from ..kinds import KINDS
 from ..loading.loader import Loader
+from ..probes import PROBES
 from ..stopwatch import Reading, stopwatch
 from ..values.base import plain
 from ..values.codec import CodecError, decode, encode
@@ -64,6 +65,9 @@ class Child:
             self._reply(call(kind, self._tasks.get(task), args, self._files))
             if at_once or len(self._outbox) > _OUTBOX_BYTES:
                 self._flush()
+
+    def _experiment(self, probe: str, task: str, name: str, fields: Any, *args: Any) -> None:
+        self._reply(PROBES[probe](KINDS[name](**fields), self._tasks.get(task), self._files, *args))
 
     def _callback(self, number: int) -> Any:
         head = frame(encode(("callback", number)))
