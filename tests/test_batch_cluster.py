@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, all started here on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import classes
 import psutil
 import pytest
 from classes import DOUBLE, NEARLY_DOUBLE, batch, wait_for
-from support import GRADER, grader, tasks, write
+from support import GRADER, ROOT, grader, tasks, write
 
 from grader._errors import InputError
 from grader._gradebook.book import Gradebook
@@ -77,6 +78,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_grades(tmp_path, start):
     assert (refusal["status"], refusal["location"]["line"]) == ("error", 3)
     assert "[Errno" in refusal["example"]["traceback"]
     assert not list((tmp_path / "b").rglob("reference.py"))
+
+    # Given files go to the worker, and a written answer's picture comes back.
+    lab, out = ROOT / "examples/lab", tmp_path / "lab"
+    work = shutil.copytree(lab / "submissions/amira", tmp_path / "sheet3/amira")
+    grader("--course", lab, "batch", work.parent, "--out", out, "--cluster", address)
+    amira = classes.grades(out)["amira"]
+    assert (amira["score"], amira["pending"]) == ("12", "6")
+    (kept,) = (out / "attachments").iterdir()
+    assert kept.read_bytes() == (work / "residuals.png").read_bytes()
 
 
 def test_a_malformed_address_is_explained(tmp_path):

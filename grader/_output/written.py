@@ -68,7 +68,11 @@ def guide(course: Course, exercise_id: str, task_id: str, staff: bool) -> Guide:
     if not (exercise and task):
         return Guide()
     macros = tuple(course.settings.macros.items())
-    return Guide(_render(task.summary, macros))
+    question = _render(f"{task.summary}\n\n{task.details}", macros)
+    if not (staff and (rubric := course.rubric(exercise, task_id))):
+        return Guide(question)
+    items = [(item.points, _render(item.text, macros)) for item in rubric.items]
+    return Guide(question, _render(rubric.solution, macros), items)
 
 
 @lru_cache(1024)

@@ -43,7 +43,11 @@ def find_pairs(book: Gradebook, course: Course, top: int) -> tuple[list[Pair], d
 
 
 def _handed_out(course: Course, exercise: Exercise) -> Iterator[str]:
+    """A student may paste a given module into their own file."""
     yield render_stub(course, exercise)
+    for name, path in course.given(exercise).items():
+        if name.endswith(".py"):
+            yield path.read_text("utf-8-sig", "replace")
 
 
 def render_page(book: Gradebook, course: Course, pairs: list[Pair], names: dict[str, str]) -> str:

@@ -26,7 +26,8 @@ def features(source: str, tasks: Collection[str] = ()) -> Features:
     tree = _parse(source)
     walk = _Walk(tree)
     walk.unordered(node for node in tree.body if not walk.is_typed_in(node, tasks))
-    return dict(walk.found)
+    # The whole file has no lines of its own. It is new even if all its parts were handed out.
+    return {feature: lines for feature, lines in walk.found.items() if lines}
 
 
 def _parse(source: str) -> ast.Module:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 from grader._lms.exports import write_table
-from grader._output.plain import listed, one_line
+from grader._output.plain import listed, one_line, points
 from grader._term.joining import Person
 from grader._term.reading import FIRST, LAST, Column
 from grader._term.totals import Cell, State, Total
@@ -52,7 +52,14 @@ def _shown(cell: Cell) -> Any:
 
 
 def _figures(total: Total) -> list[Any]:
-    return [total.score, total.max_score, total.percent, total.passed]
+    """Someone whose work is all excused or still open has no total, which is not a zero."""
+    sums = [total.score, total.max_score] if total.score or total.max_score else [None, None]
+    return [*sums, total.percent, total.passed]
+
+
+def _place(cell: Cell) -> str:
+    so_far = f" ({points(cell.score)} so far, and {points(cell.pending)} pending)"
+    return cell.column.title + so_far * (cell.state == "pending")
 
 
 def notices(totals: dict[str, Total], columns: Sequence[Column]) -> Iterator[str]:
@@ -70,6 +77,6 @@ def notices(totals: dict[str, Total], columns: Sequence[Column]) -> Iterator[str
         people = [
             f"{student} {each.person.identity.name}".strip() + f", in {', '.join(titles)}"
             for student, each in totals.items()
-            if (titles := [cell.column.title for cell in each.cells if cell.state == state])
+            if (titles := [_place(cell) for cell in each.cells if cell.state == state])
         ]
         yield from listed(title, people, len(people) if state == "unjoined" else 20)
