@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 from books import decide, everyone, exported, record, scheme, student, table, totals
 
+from grader._batch.summary import without_times
 from grader._errors import InputError
 from grader._gradebook.book import Gradebook
 
@@ -197,3 +198,28 @@ def test_a_rerun_without_the_roster_keeps_the_times_that_it_gave(tmp_path):
     record(tmp_path, student("7", "Ada", work=FULL, at=LATE), student("8", "Bo"), has_roster=True)
     record(tmp_path, student("7", "Ada", work=FULL))
     assert totals(tmp_path) == {"7": 8, "8": 0}
+
+
+@pytest.mark.parametrize("mark", ["a", "a=", "a=-1", "a=two", "a=nan", "a=inf", "a=4.01"])
+def test_a_mark_that_is_no_number_of_the_tasks_points_is_refused(tmp_path, mark):
+    record(tmp_path, student("ada", work=FULL))
+    with pytest.raises(InputError, match="give points from 0 to 4"):
+        decide(tmp_path, "ada", "--mark", mark)
+
+
+def test_a_blank_comment_is_refused(tmp_path):
+    record(tmp_path, student("ada", work=FULL))
+    with pytest.raises(InputError, match="Say what to set"):
+        decide(tmp_path, "ada", "--comment", " \n")
+
+
+def test_a_latecomer_without_a_time_is_listed_until_it_is_settled(tmp_path):
+    def notices():
+        return list(without_times(list(everyone(tmp_path).values()), scheme(), tmp_path))
+
+    record(tmp_path, student("7", "Ada", work=FULL, at=LATE), student("8", "Bo"), has_roster=True)
+    assert "applies when" in decide(tmp_path, "Bo", "--extension", 1).stderr and not notices()
+    record(tmp_path, student("8", "Bo", work=FULL), adding=True)
+    assert notices()[:2] == ["No submission time, so taken to be on time (1):", "  8 (Bo)"]
+    decide(tmp_path, "Bo", "--late-days", 0)
+    assert not notices()

@@ -93,6 +93,13 @@ def test_a_borrowed_student_id_is_flagged_but_not_within_a_group(tmp_path):
     }
 
 
+def test_the_owner_of_an_id_without_a_name_is_given_by_their_row(tmp_path):
+    cohort = enrol(Download("folders", [Entry("bo", [])]), roster(tmp_path, "id\nada\nbo\n"))
+    assert check_student_ids(cohort, [("bo", "ADA")]) == {
+        "bo": ["The roster gives STUDENT_ID ADA to row 2."]
+    }
+
+
 def test_a_copy_of_an_id_is_flagged_whatever_its_case_or_leading_zeros():
     cohort = enrol(Download("folders", [Entry(name, []) for name in "abcde"]), None)
     stated = zip("abcde", ["00417", "417", "s12", "S12", "4170"], strict=True)

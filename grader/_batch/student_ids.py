@@ -28,7 +28,7 @@ def check_student_ids(cohort: Cohort, stated: Iterable[tuple[str, str]]) -> dict
             own = team_people[team]
             owners = cohort.roster.with_id(student_id) if cohort.roster else set()
             if owners and not owners & own:
-                owner = min(listed.name or listed.id for listed in owners)
+                owner = min(listed.name or f"row {listed.row}" for listed in owners)
                 flags[student].append(f"The roster gives STUDENT_ID {student_id} to {owner}.")
             elif own and not owners:
                 flags[student].append(f"STUDENT_ID {student_id} is not their id on the roster.")

@@ -70,23 +70,33 @@ def without_times(everyone: list[Marks], scheme: Scheme, folder: Path) -> Iterat
     """Where the late policy could not be applied."""
     if not scheme.has_late_penalty:
         return
+    by_hand = override_command(folder, "WHO", "--late-days N")
     late = [marks.who for marks in everyone if marks.late_without_time]
     yield from listed("Late, but without a time, so no penalty was applied", late, limit=len(late))
     if late:
         yield (
             "Give batch a --roster with a column of submission times, or set each by hand: "
-            f"{override_command(folder, 'WHO', '--late-days N')}. "
-            "If the LMS deducts for lateness itself, do neither."
+            f"{by_hand}. If the LMS deducts for lateness itself, do neither."
         )
-    elif any(deadline.due for deadline in scheme.deadlines) and _nobody_has_a_time(everyone):
+    if not any(deadline.due for deadline in scheme.deadlines):
+        return
+    # Canvas and ILIAS mark what is late, so there all else is known to be on time.
+    unmarked = [m for m in everyone if m.submitted and m.layout not in ("canvas", "ilias")]
+    unknown = [marks.who for marks in unmarked if _lacks_a_time(marks)]
+    if unknown and any(each.submitted for marks in unmarked for each in marks.lateness):
+        yield from listed("No submission time, so taken to be on time", unknown)
+        yield f"Give batch a --roster that has their times, or set each by hand: {by_hand}"
+    elif unknown and not late and not any(map(_is_set_by_hand, unmarked)):
         yield (
             "The late policy was not applied: the download gives no times. Give batch a --roster "
             "that has them, such as Moodle's grading worksheet."
         )
 
 
-def _nobody_has_a_time(everyone: list[Marks]) -> bool:
-    """Canvas and ILIAS mark what is late, so there all else is known to be on time."""
-    open_ = [m for m in everyone if m.submitted and m.layout not in ("canvas", "ilias")]
-    known = (each.submitted or each.by_hand is not None for m in open_ for each in m.lateness)
-    return bool(open_) and not any(known)
+def _lacks_a_time(marks: Marks) -> bool:
+    is_told = marks.excused or marks.late_without_time or _is_set_by_hand(marks)
+    return not is_told and not any(each.submitted for each in marks.lateness)
+
+
+def _is_set_by_hand(marks: Marks) -> bool:
+    return any(each.by_hand is not None for each in marks.lateness)

@@ -57,7 +57,10 @@ def command(
         everyone, _ = book.publish(save_grades, decided.students)
         if request.late_days and not book.scheme.has_late_penalty:
             say("The course has no late policy, so this costs nothing. See `late` in course.yaml.")
-    show(*(_outcome(marks) for marks in everyone if marks.student in decided.students))
+    concerned = [marks for marks in everyone if marks.student in decided.students]
+    show(*map(_outcome, concerned))
+    if request.extension and (waiting := [m.student for m in concerned if not m.submitted]):
+        say(f"Nothing has come from {first_few(waiting, 20)}. The extension applies when it does.")
     if decided.exempt:
         say(f"What was set for them alone still holds for: {first_few(decided.exempt, 20)}")
 

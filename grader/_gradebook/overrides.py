@@ -92,7 +92,7 @@ class Request:
             if days is not None and not 0 <= days <= MAX_DAYS:
                 raise InputError(f"{option} is a number of days from 0 to {MAX_DAYS}.")
         values = {
-            "comment": self.comment or None,
+            "comment": self.comment if (self.comment or "").strip() else None,
             "extension": self.extension,
             "late_days": self.late_days,
             "excuse": self.excuse,
@@ -120,6 +120,7 @@ def _read_mark(text: str, scheme: Scheme) -> Override:
         value = float(number.replace(",", "."))
     except ValueError:
         value = -1
-    if not 0 <= value <= (most := tasks[found[0]]):
+    most = tasks[found[0]]
+    if not 0 <= value <= most:
         raise InputError(f"--mark {text}: give points from 0 to {most:g}, as in {name}={most:g}.")
     return Override("mark", found[0], value)
