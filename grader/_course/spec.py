@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
-from grader._checks.kinds import Kind, kind_of
+from grader._checks.kinds import KINDS, Kind, kind_of
 from grader._checks.values.base import Ignorable
 from grader._checks.values.notation import parse_type
 
@@ -201,6 +201,9 @@ class Task(Spec):
 
     def model_post_init(self, settings: "Settings | None") -> None:
         self._edition = settings.edition if settings else ""
+        is_variable = self.kind_ and KINDS[self.kind_].is_variable
+        if is_variable and "groups" not in self.model_fields_set:  # it has no inputs to speak of
+            self.groups[:] = [self.groups[0].model_copy(update={"title": "the answer"})]
 
     @cached_property
     def kind(self) -> Kind:

@@ -1,10 +1,13 @@
 """Hands in each mutant of a reference, and lists those that still get full marks."""
 
+import ast
 from dataclasses import replace
+from pathlib import Path
 
 import yaml
 
 from grader._course.course import Course
+from grader._course.spec import Exercise
 from grader._course.starter import read_source, read_starter
 from grader._errors import InputError
 from grader._judge.judge import Judge
@@ -25,8 +28,8 @@ def mutate(course: Course, options: Options, exercise_id: str) -> Report:
     if not exercise.automatic:
         return report
     try:
-        source = read_source(path)[0]
-        hidden = read_starter(path, exercise).hidden if exercise.starter else None
+        source, tree = read_source(path)
+        given = _given_lines(path, exercise, tree)
     except InputError:
         return report  # the proof says why
     with start_judge(course, options) as judge:
@@ -40,7 +43,7 @@ def mutate(course: Course, options: Options, exercise_id: str) -> Report:
     exercises = {**course.exercises, exercise_id: exercise.model_copy(update={"tasks": tasks})}
     with start_judge(replace(course, exercises=exercises), options) as judge:
         for label, line, mutant in mutants(source):
-            if hidden is not None and line not in hidden:  # students do not write the given code
+            if line in given:
                 continue
             if not _passes(judge, exercise_id, mutant):
                 report.killed += 1
@@ -51,6 +54,14 @@ def mutate(course: Course, options: Options, exercise_id: str) -> Report:
     for label in excuses:
         report.faults[f"{path.with_name(EQUIVALENT)}: no survivor is {label!r}. Remove it."] = [0]
     return report
+
+
+def _given_lines(path: Path, exercise: Exercise, tree: ast.Module) -> set[int]:
+    """Those of the starter code, which students do not write."""
+    personal = {task.id for task in exercise.tasks if task.kind.is_personal}
+    nodes = (node for node in tree.body if getattr(node, "name", None) not in personal)
+    lines = {line for node in nodes for line in range(node.lineno, (node.end_lineno or 0) + 1)}
+    return lines - read_starter(path, exercise).hidden.keys() if exercise.starter else set()
 
 
 def _passes(judge: Judge, exercise_id: str, source: str) -> bool:
