@@ -7,7 +7,8 @@ import sys
 from support import ROOT
 
 PACKAGE = ROOT / "grader"
-LAYERS = re.findall(r"(?m)^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"))
+PAGE = (ROOT / "docs/architecture.md").read_text("utf-8")
+LAYERS = re.findall(r"(?m)^\| `(\w+)` \|", PAGE.partition("## Words")[0])
 
 
 def imports(path):

@@ -61,7 +61,7 @@ def graded(folder):
         "typed": {"essay.md": first},
         "notepad": {"essay.md": first.replace("\n", "\r\n").encode("utf-16")},
         "own_file": {"Essay (1).md": "# Derivation:\nIt is $2x$.\n\n**Plot**\nA parabola."},
-        "linked": {"essay.md": "## derivation\n## plot\n![](img/my plot.png)", "img/my plot.png": PNG},
+        "linked": {"essay.md": "## derivation\n## plot\n![](img/my 1.png)", "img/my 1.png": PNG},
         "on_paper": {"derivation.pdf": PDF, "Plot_2.PNG": PNG},
         "untouched_notebook": cells([text_cell(HERE)], [text_cell(HERE)]),
         "deleted_cells": cells([], []),

@@ -123,6 +123,8 @@ def _rearranged(evidence: Evidence) -> Finding | None:
     """The one simple change of the right answer that gives the student's, if there is just one."""
     if any(isinstance(each, tuple) or as_numbers(each) is None for each in evidence.expected):
         return None
+    if evidence.check.kind.is_variable and isinstance(evidence.expected[0], int):
+        return None  # a guess is next to it by chance, and to say so would give it away
     pairs = zip(evidence.actual, map(as_numbers, evidence.expected), strict=True)
     if all(compare(*pair, evidence.check.tolerance).passed for pair in pairs):
         return None  # only a table's labels are wrong
@@ -130,7 +132,7 @@ def _rearranged(evidence: Evidence) -> Finding | None:
     shared = [name for name in sizes[0] if all(each.get(name, 0) > 0 for each in sizes)]
     found = [
         finding
-        for finding, change in _changes(as_numbers(evidence.expected[0]), shared, len(sizes))
+        for finding, change in _changes(as_numbers(evidence.expected[0]), shared)
         if all(
             compare(actual, change(as_numbers(right), size), evidence.check.tolerance).passed
             for actual, right, size in zip(evidence.actual, evidence.expected, sizes, strict=True)
@@ -139,9 +141,7 @@ def _rearranged(evidence: Evidence) -> Finding | None:
     return found[0] if len(found) == 1 else None
 
 
-def _changes(
-    sample: Any, size_names: Sequence[str], cases: int
-) -> Iterator[tuple[Finding, Change]]:
+def _changes(sample: Any, size_names: Sequence[str]) -> Iterator[tuple[Finding, Change]]:
     if sample.ndim == 2:
         yield Finding("transposed"), lambda a, _: a.T
         yield Finding("reversed.columns"), lambda a, _: a[..., ::-1]
@@ -152,7 +152,7 @@ def _changes(
     if sample.ndim == 0:
         yield Finding("wrong_shape.boxed"), lambda a, _: a[None]
         yield Finding("wrong_shape.boxed"), lambda a, _: a[None, None]
-    if sample.dtype.kind == "i" and sample.size * cases > 1:  # one number is next to it by chance
+    if sample.dtype.kind == "i":
         yield Finding("off_by_one.large"), lambda a, _: a + 1
         yield Finding("off_by_one.small"), lambda a, _: a - 1
     if sample.dtype.kind == "f":
