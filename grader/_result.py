@@ -149,6 +149,8 @@ class ExerciseResult(_Record):
     student_id: str | None = None  # STUDENT_ID as the file sets it, for by-hand tasks
     notes: list[Note] = []
     tasks: list[TaskResult]
+    # The files that could each be the answer. They go to the gradebook, and never into JSON.
+    rivals: list[str] = Field(default=[], exclude=True)
 
     @computed_field  # type: ignore[prop-decorator]
     @property

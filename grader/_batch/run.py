@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from grader import __version__
-from grader._batch import summary
+from grader._batch import keeping, summary
 from grader._batch.enrolment import Cohort, enrolments
 from grader._batch.intake import open_class
 from grader._batch.student_ids import check_student_ids
@@ -59,12 +59,15 @@ def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], li
         )
         with Writer.open(batch.out) as book:
             sources = book.begin(scheme, intake)
-            outdated = {s: exercises for s in sources if (exercises := book.outdated(s))}
-            if outdated:
-                files = {student: cohort.entries[sources[student]].members for student in outdated}
+            entries = {student: cohort.entries[source] for student, source in sources.items()}
+            keeping.keep_strays(book, download, entries, batch.add)
+            due = [*sources, *(() if batch.add else keeping.amended(book, but=sources))]
+            outdated = {s: exercises for s in due if (exercises := book.outdated(s))}
+            if outdated or not book.has_materials(scheme.stamp):
+                files = {student: entry.members for student, entry in entries.items()}
                 _grade(batch, book, files, outdated)
             book.finish(_id_flags(book, cohort, sources), sources)
-            say(summary.work_done(outdated, len(sources)))
+            say(summary.work_done(outdated, len(due)))
             everyone, moves = book.publish(save_grades)
     failed = [marks.student for marks in everyone if marks.lacks_score and marks.student in sources]
     return list(summary.lines(everyone, scheme, moves, download.unassigned, batch.out)), failed
@@ -111,13 +114,18 @@ def _grade(batch: Batch, book: Writer, files: dict[str, list[Member]], outdated:
             or course.fingerprint(course.exercises[name]) != part.fingerprint
         ):
             raise GraderFault(f"The exercise {name} was changed as the run began. Run it again.")
+    book.keep_materials(keeping.materials(course, book.scheme.parts), book.scheme.stamp)
+    if not outdated:
+        return
     hidden = tuple(place.resolve() for place in (batch.path, batch.out, batch.roster) if place)
     options = Options(
         pictures="failed", unconfined=batch.unconfined, hidden=hidden, has_roster=book.has_roster
     )
     jobs = (
-        Job(student, read_members(files[student]), exercise_ids)
+        Job(student, submission, exercise_ids)
         for student, exercise_ids in outdated.items()
+        for original in [read_members(files[student]) if student in files else None]
+        if (submission := book.to_grade(student, original))
     )
     if batch.cluster:
         from grader._batch.cluster import grade_on_cluster

@@ -67,6 +67,7 @@ MESSAGES = {
     "no_task": "{file} defines none of its tasks. Keep their names.",
     "graded_as": "{file} was graded as {exercise}.py.",
     "not_chosen": "{file} was passed over for {chosen}.",
+    "staff_chose": "Staff chose {file} as the answer.",
     "imported_as": "{file} was imported as {module}.",
     "given.replaced": "{file} differs from the course's copy. Grading used the course's.",
     "given.absent": "{file} is not in this folder. Copy it from the handout.",

@@ -54,6 +54,7 @@ def admit(db: sqlite3.Connection, intake: Intake) -> dict[str, str]:
     _save(db, stored, rows)
     moves = {old: new for old, new in moves.items() if old != new}
     _move(db, "overrides", moves)
+    db.executemany("DELETE FROM strays WHERE student = ?", zip(moves))
     _move_work(db, {old: new for old, new in moves.items() if before[old].digest is not None})
     _inherit(db, rows)
     return sources

@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from grader._gradebook import damage, database, overrides
+from grader._gradebook import damage, database, overrides, rulings
+from grader._gradebook.marking import Rubric, load_rubric
 from grader._gradebook.people import Enrolment
 from grader._gradebook.scheme import Scheme
 from grader._gradebook.scoring import marks_of
@@ -30,6 +31,7 @@ class Gradebook:
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db = db
         self.folder = folder
+        self._rubrics: tuple[int | None, dict[str, Rubric]] = None, {}
 
     @classmethod
     @contextmanager
@@ -54,6 +56,15 @@ class Gradebook:
         """Whether the latest batch ran to its end."""
         return self._meta("state") == "finished"
 
+    @property
+    def rubrics(self) -> dict[str, Rubric]:
+        """By task. They are read again only if a marker has changed one."""
+        (latest,) = self._db.execute("SELECT max(id) FROM rulings WHERE kind = 'rubric'").fetchone()
+        if latest != self._rubrics[0]:
+            stacks = rulings.of_kind(self._db, "rubric").items()
+            self._rubrics = latest, {t.task: load_rubric(rows[-1]["value"]) for t, rows in stacks}
+        return self._rubrics[1]
+
     def marks(self) -> Iterator[Marks]:
         """Everyone, by id, without the cost of parsing results."""
         for student in self._db.execute("SELECT * FROM students ORDER BY student"):
@@ -71,7 +82,8 @@ class Gradebook:
         """Those of a group, without anything that was decided for only some of its members."""
         row = self._student(members[0].student)
         decided = overrides.shared([self._log(member.student) for member in members])
-        return marks_of(self.scheme, row, self._results(row["student"], _SCORES), decided)
+        results = self._results(row["student"], _SCORES)
+        return marks_of(self.scheme, row, results, decided, self.rubrics)
 
     def standing(self, marks: Marks) -> Standing:
         from_paper = marks.has_grade and not marks.submitted
@@ -83,9 +95,12 @@ class Gradebook:
 
     def override_log(self, student: str | None = None) -> list[str]:
         """One student's decisions or everyone's, oldest first."""
-        everyone = "SELECT * FROM overrides ORDER BY id"
-        rows = self._db.execute(everyone) if student is None else self._log(student)
-        return list(map(overrides.describe, rows))
+        if student is not None:
+            return list(map(overrides.describe, self._log(student)))
+        lines = [*map(overrides.describe, self._db.execute("SELECT * FROM overrides ORDER BY id"))]
+        by_staff = "SELECT * FROM rulings WHERE author != ? ORDER BY id"
+        lines += map(rulings.describe, self._db.execute(by_staff, (rulings.FROM_FILE,)))
+        return sorted(lines, key=lambda line: line.partition(" UTC")[0])
 
     def sources(self, student: str) -> dict[str, tuple[str, str]]:
         """For each exercise with an answer: its file's name, and its text as Python."""
@@ -128,7 +143,7 @@ class Gradebook:
     def _marks(self, student: sqlite3.Row) -> Marks:
         name = student["student"]
         decided = overrides.replay(self._log(name))
-        return marks_of(self.scheme, student, self._results(name, _SCORES), decided)
+        return marks_of(self.scheme, student, self._results(name, _SCORES), decided, self.rubrics)
 
     def _blank_result(self, marks: Marks) -> Result:
         """For someone who has marks but no submission. No code ran, so none ran unconfined."""

@@ -13,6 +13,8 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from grader._errors import InputError
+from grader._gradebook.amendments import Amendment
+from grader._gradebook.marking import Marking, Rubric
 from grader._gradebook.overrides import MAX_DAYS, VALUE_TYPES
 from grader._gradebook.people import Id
 from grader._gradebook.schema import FILE, SCHEMA
@@ -21,6 +23,9 @@ from grader._gradebook.scheme import ExerciseScheme, Scheme
 _SQL_TYPES: dict[str, Any] = {"TEXT": str, "INTEGER": int, "REAL": float, "": object}
 _LARGE_COLUMNS = ("head", "body", "data")  # these are checked only by what reads them
 _TASK_SCORES = dict[str, float | None]
+_DECIDED = {"marking": Marking, "file": Amendment}
+_RULED = {"rubric": Rubric, "group": Marking, "conflict": Marking, "settled": str}
+_fields = lru_cache(get_type_hints)
 _FAULTS = (ValueError, TypeError, KeyError, OverflowError, RecursionError, OSError)
 
 
@@ -73,7 +78,7 @@ def _check_values(table: str, row: sqlite3.Row, parts: dict[str, ExerciseScheme]
         if row["submitted_at"] is not None:
             datetime.fromisoformat(row["submitted_at"])
     elif table == "results":
-        for column in ("pending", "flags"):
+        for column in ("pending", "flags", "rivals"):
             parse(row[column], list[str])
         scores, part = parse(row["task_scores"], _TASK_SCORES), parts.get(row["exercise"])
         stands = part and part.fingerprint == row["fingerprint"] and row["score"] is not None
@@ -85,6 +90,10 @@ def _check_values(table: str, row: sqlite3.Row, parts: dict[str, ExerciseScheme]
             raise ValueError
         if row["basis"] is not None and len(parse(row["basis"], list[float | None])) != 2:
             raise ValueError
+        if row["kind"] in _DECIDED:
+            parse(value, _DECIDED[row["kind"]])
+    elif table == "rulings":
+        parse(row["value"] or "null", _RULED[row["kind"]] | None)
 
 
 def load_scheme(text: str) -> Scheme:
@@ -109,7 +118,7 @@ def typed(value: Any, kind: Any) -> Any:
     if origin is dict:
         return {key: typed(item, arguments[1]) for key, item in typed(value, dict).items()}
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(**{name: typed(value[name], k) for name, k in get_type_hints(kind).items()})
+        return kind(**{name: typed(value[name], k) for name, k in _fields(kind).items()})
     is_number = type(value) in (int, float) and math.isfinite(value)
     if not (is_number if kind is float else type(value) is kind):
         raise TypeError

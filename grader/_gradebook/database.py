@@ -58,6 +58,18 @@ def grading(folder: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
+def serving(folder: Path) -> Iterator[sqlite3.Connection]:
+    """For a process that stays, and whose threads take turns. It holds up no reader."""
+    require(folder)
+    with _connect(folder / FILE, any_thread=True) as db, _one_file_at_rest(db):
+        if not _upgrade(db, folder):
+            raise absent(folder)
+        _log_ahead(db)
+        db.execute("PRAGMA synchronous = FULL")  # a person's work cannot be graded again
+        yield db
+
+
+@contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     """It takes the write lock first, so what is read in it stays true until it ends."""
     db.execute("BEGIN IMMEDIATE")
@@ -144,9 +156,9 @@ def _one_file_at_rest(db: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def _connect(path: Path) -> Iterator[sqlite3.Connection]:
+def _connect(path: Path, any_thread: bool = False) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(_open(path)) as db:
+        with closing(_open(path, any_thread)) as db:
             yield db
     except sqlite3.OperationalError as error:
         raise InputError(
@@ -161,8 +173,10 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
         ) from None
 
 
-def _open(path: Path | str) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
+def _open(path: Path | str, any_thread: bool = False) -> sqlite3.Connection:
+    db = sqlite3.connect(
+        path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=not any_thread
+    )
     db.row_factory = sqlite3.Row
     db.text_factory = _decode
     return db

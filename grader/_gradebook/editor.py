@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader._gradebook import database, finding, overrides
+from grader._gradebook import database, finding, materials, overrides
 from grader._gradebook.book import Gradebook
 from grader._gradebook.overrides import Override
+from grader._gradebook.people import Enrolment
 from grader._gradebook.scoring import automatic_scores
 from grader._gradebook.standing import Marks
 from grader._points import rounded
@@ -28,27 +29,41 @@ class Editor(Gradebook):
     _connect = staticmethod(database.editing)
 
     def decide(self, who: str, changes: Sequence[Override], reason: str, author: str) -> Decided:
-        with database.transaction(self._db) as db:
+        with database.transaction(self._db):
             students, group = finding.find(who, self.enrolments())
             exempt = []
             for student in students:
-                results = self._results(student.student, "task_scores")
-                automatic = automatic_scores(self.scheme, student, results)
                 for change in changes:
-                    under = [automatic.get(change.task), self.scheme.points.get(change.task)]
-                    db.execute(
-                        """INSERT INTO overrides
-                           (student, kind, task, value, reason, digest, author, via, basis)
-                           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                        (
-                            *(student.student, *change, reason, student.digest, author, group),
-                            json.dumps(under) if change.task else None,
-                        ),
-                    )
+                    self._add(student, change, reason, author, group)
                 latest = overrides.replay(self._log(student.student)).latest
                 if group and any(c[:2] in latest and not latest[c[:2]]["via"] for c in changes):
                     exempt.append(student.student)
         return Decided([student.student for student in students], group, exempt)
+
+    def _add(
+        self, student: Enrolment, change: Override, reason: str, author: str, via: str
+    ) -> None:
+        results = self._results(student.student, "task_scores")
+        automatic = automatic_scores(self.scheme, student, results)
+        under = [automatic.get(change.task), self.scheme.points.get(change.task)]
+        self._db.execute(
+            """INSERT INTO overrides
+               (student, kind, task, value, reason, digest, author, via, basis)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (
+                *(student.student, *change, reason, student.digest, author, via),
+                json.dumps(under) if change.task else None,
+            ),
+        )
+
+    def has_materials(self, stamp: str) -> bool:
+        return self._meta("materials") == stamp
+
+    def keep_materials(self, new: dict[str, materials.Material], stamp: str) -> None:
+        """`stamp` stands for the state of the course's files."""
+        with database.transaction(self._db) as db:
+            materials.save(db, self.folder, new)
+            db.execute("REPLACE INTO meta VALUES ('materials', ?)", (stamp,))
 
     def publish(
         self, save: Callable[[Gradebook, list[Marks]], None], shown: Sequence[str] | None = None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader._gradebook import damage
 from grader._gradebook.people import LMS_KINDS, Id
-from grader._gradebook.schema import VERSION
+from grader._gradebook.schema import MARKING_TABLES, VERSION
 
 _COLUMNS = {
     "students": [
@@ -17,11 +17,13 @@ _COLUMNS = {
         "layout TEXT NOT NULL DEFAULT ''",
         "uploads TEXT NOT NULL DEFAULT '{}'",
         "added_over TEXT",
+        "handed_in TEXT",
     ],
     "results": [
         "pending TEXT NOT NULL DEFAULT '[]'",
         "flags TEXT NOT NULL DEFAULT '[]'",
         "has_roster INTEGER NOT NULL DEFAULT 0",
+        "rivals TEXT NOT NULL DEFAULT '[]'",
     ],
     "overrides": ["author TEXT NOT NULL DEFAULT ''", "via TEXT NOT NULL DEFAULT ''", "basis TEXT"],
 }
@@ -32,6 +34,8 @@ def migrate(db: sqlite3.Connection, folder: Path) -> None:
     for table, columns in _COLUMNS.items():
         for column in columns:
             db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
+    for statement in MARKING_TABLES:
+        db.execute(statement)
     _students(db, folder)
     if row := db.execute("SELECT value FROM meta WHERE key = 'scheme'").fetchone():
         with damage.reported(folder, "meta", "scheme"):

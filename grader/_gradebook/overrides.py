@@ -1,11 +1,13 @@
 """What staff decide: reading a request, and replaying the log of decisions."""
 
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from sqlite3 import Row
 from typing import NamedTuple
 
 from grader._errors import InputError
+from grader._gradebook.marking import Marking, load_marking
 from grader._gradebook.scheme import Scheme
 
 MAX_DAYS = 3650
@@ -16,6 +18,9 @@ VALUE_TYPES: dict[str, type] = {
     "late_days": int,
     "excuse": int,  # 1, or 0 to withdraw it
     "clear": type(None),
+    "marking": str,  # a Marking, as JSON
+    "file": str,  # an Amendment, as JSON
+    "undo": int,  # the id of an earlier decision
 }
 
 
@@ -31,9 +36,19 @@ class InForce:
 
     latest: dict[tuple[str, str], Row] = field(default_factory=dict)  # by kind and task
     comments: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)  # also those that an undo would bring back
 
     def mark(self, task: str) -> Row | None:
+        """Its kind is "mark" or "marking"."""
         return self.latest.get(("mark", task))
+
+    def marking(self, task: str) -> Marking:
+        """A plain mark replaces the items and the points of a marking, and leaves the rest."""
+        row, mark = self.latest.get(("marking", task)), self.mark(task)
+        marking = load_marking(row["value"]) if row else Marking()
+        if mark and mark["kind"] == "mark":
+            return replace(marking, items=[], adjustment=0, points=mark["value"], group="")
+        return marking
 
     def number(self, kind: str) -> float | None:
         row = self.latest.get((kind, ""))
@@ -45,14 +60,24 @@ def replay(log: Iterable[Row]) -> InForce:
     standing: list[Row] = []
     for row in log:
         if row["kind"] == "clear":
-            standing = [each for each in standing if bool(each["via"]) != bool(row["via"])]
+            standing = [
+                each
+                for each in standing
+                if bool(each["via"]) != bool(row["via"]) or each["kind"] == "file"
+            ]
+        elif row["kind"] == "undo":
+            standing = [each for each in standing if each["id"] != row["value"]]
         else:
             standing.append(row)
-    own_last = sorted(standing, key=lambda row: not row["via"])
-    return InForce(
-        {(row["kind"], row["task"]): row for row in own_last if row["kind"] != "comment"},
-        [row["value"] for row in standing if row["kind"] == "comment"],
+    state = InForce(
+        comments=[r["value"] for r in standing if r["kind"] == "comment"], rows=standing
     )
+    for row in sorted(standing, key=lambda row: not row["via"]):
+        if row["kind"] != "comment":
+            state.latest[row["kind"], row["task"]] = row
+        if row["kind"] == "marking":
+            state.latest["mark", row["task"]] = row
+    return state
 
 
 def shared(logs: Sequence[Sequence[Row]]) -> InForce:
@@ -68,12 +93,18 @@ def shared(logs: Sequence[Sequence[Row]]) -> InForce:
 
 def describe(row: Row) -> str:
     """A decision's line in the log."""
-    what = " ".join(
-        str(row[key]) for key in ("kind", "task", "value") if row[key] not in ("", None)
-    )
+    what = " ".join(str(p) for p in (row["kind"], row["task"], _value(row)) if p not in ("", None))
     group = f"  for {row['via']}" if row["via"] else ""
     author = f"  by {row['author']}" if row["author"] else ""
     return f"{row['made_at']} UTC  {row['student']}  {what}  ({row['reason']}){group}{author}"
+
+
+def _value(row: Row) -> object:
+    if row["kind"] == "marking":
+        return load_marking(row["value"]).describe()
+    if row["kind"] == "file":
+        return json.loads(row["value"])["name"]
+    return None if row["kind"] == "undo" else row["value"]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,31 @@
 FILE = "gradebook.sqlite"
 VERSION = 2
 
+# Format 1 had none of these. Each is one statement, so that the migration can run it.
+MARKING_TABLES = [
+    """CREATE TABLE rulings (   -- decisions about no one person; rows are only added
+        id INTEGER PRIMARY KEY,
+        made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        kind TEXT NOT NULL,     -- one of rulings.Kind
+        task TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        value TEXT,             -- NULL undoes the one before
+        author TEXT NOT NULL,
+        reason TEXT NOT NULL
+    )""",
+    "CREATE INDEX rulings_of ON rulings (kind)",
+    "CREATE TABLE materials (exercise TEXT PRIMARY KEY, body TEXT NOT NULL)",
+    "CREATE TABLE contents (sha TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE submissions (digest TEXT PRIMARY KEY, body TEXT NOT NULL)",
+    """CREATE TABLE strays (    -- see kept.Stray
+        student TEXT, file TEXT, name TEXT NOT NULL, sha TEXT, PRIMARY KEY (student, file)
+    )""",
+    """CREATE TABLE claims (    -- the answer that each marker has open, or had last
+        task TEXT, author TEXT, subject TEXT NOT NULL, until REAL NOT NULL,
+        PRIMARY KEY (task, author)
+    )""",
+]
+
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -23,7 +48,8 @@ CREATE TABLE students (
     late INTEGER NOT NULL DEFAULT 0,
     layout TEXT NOT NULL DEFAULT '',
     uploads TEXT NOT NULL DEFAULT '{{}}',
-    added_over TEXT             -- for what came by --add: the digest that it replaced, or ''
+    added_over TEXT,            -- for what came by --add: the digest that it replaced, or ''
+    handed_in TEXT              -- if staff have amended the submission: its own digest, or ''
 );
 CREATE TABLE results (          -- one exercise of one student; rows are never deleted
     id INTEGER PRIMARY KEY,
@@ -41,7 +67,8 @@ CREATE TABLE results (          -- one exercise of one student; rows are never d
     body TEXT NOT NULL,         -- the ExerciseResult
     pending TEXT NOT NULL DEFAULT '[]',  -- the tasks that await marking
     flags TEXT NOT NULL DEFAULT '[]',    -- the notes that staff should look at
-    has_roster INTEGER NOT NULL DEFAULT 0
+    has_roster INTEGER NOT NULL DEFAULT 0,
+    rivals TEXT NOT NULL DEFAULT '[]'    -- the files that could each be the answer
 );
 CREATE UNIQUE INDEX current_results ON results (student, exercise) WHERE current;
 CREATE TABLE files (student TEXT, name TEXT, data BLOB NOT NULL, PRIMARY KEY (student, name));
@@ -60,6 +87,7 @@ CREATE TABLE overrides (        -- every human decision: rows are only added, an
 );
 CREATE INDEX overrides_of ON overrides (student);
 CREATE TABLE unassigned (file TEXT NOT NULL, reason TEXT NOT NULL);
+{"; ".join(MARKING_TABLES)};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """

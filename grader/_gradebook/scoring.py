@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from sqlite3 import Row
 
+from grader._gradebook.marking import Explanation, Rubric, explain
 from grader._gradebook.overrides import InForce
 from grader._gradebook.people import Enrolment
 from grader._gradebook.scheme import Deadline, Scheme
@@ -17,11 +18,17 @@ _SYSTEMS = {"canvas": "Canvas", "ilias": "ILIAS", "moodle": "Moodle"}
 _NO_DEADLINE = Deadline(None, None)
 
 
-def marks_of(scheme: Scheme, row: Row, results: Mapping[str, Row], decided: InForce) -> Marks:
+def marks_of(
+    scheme: Scheme,
+    row: Row,
+    results: Mapping[str, Row],
+    decided: InForce,
+    rubrics: Mapping[str, Rubric],
+) -> Marks:
     student = Enrolment.from_row(row)
     automatic = automatic_scores(scheme, student, results)
-    marks = {task: mark for task in scheme.points if (mark := decided.mark(task))}
-    overrides = {task: min(mark["value"], scheme.points[task]) for task, mark in marks.items()}
+    overrides, explained = _by_hand(scheme, decided, rubrics)
+    marks = {task: mark for task in overrides if (mark := decided.mark(task))}
     scores = automatic | overrides
     waiting = {f"{e}.{t}" for e, result in results.items() for t in json.loads(result["pending"])}
     unmarked = [task for task in scores if task in waiting and task not in overrides]
@@ -54,7 +61,8 @@ def marks_of(scheme: Scheme, row: Row, results: Mapping[str, Row], decided: InFo
     if student.digest is not None and not row["listed"]:
         flags.append("Not in the latest download: the earlier result stands.")
     flags += _result_flags(scheme, results)
-    flags += _stale_marks(scheme, student, marks, automatic, waiting)
+    stale = dict(_stale_marks(scheme, student, marks, automatic, waiting))
+    flags += stale.values()
     if not excused:
         for name in (name for name, part in counted.items() if None in part):
             failed = name in results and results[name]["score"] is None
@@ -86,7 +94,22 @@ def marks_of(scheme: Scheme, row: Row, results: Mapping[str, Row], decided: InFo
         overrides=overrides,
         task_scores=scores,
         exercise_scores={name: total(part) for name, part in counted.items()},
+        explained=explained,
+        stale=stale,
     )
+
+
+def _by_hand(
+    scheme: Scheme, decided: InForce, rubrics: Mapping[str, Rubric]
+) -> tuple[dict[str, float], dict[str, Explanation]]:
+    scores, explained = {}, {}
+    for task in filter(decided.mark, scheme.points):
+        marking, rubric = decided.marking(task), rubrics.get(task, Rubric())
+        if (score := marking.score(rubric, scheme.points[task])) is not None:
+            scores[task] = score
+        if marking.ticked(rubric) or marking.remarks:
+            explained[task] = explain(marking, rubric)
+    return scores, explained
 
 
 def automatic_scores(scheme: Scheme, student: Enrolment, results: Mapping[str, Row]) -> Scores:
@@ -133,10 +156,10 @@ def _result_flags(scheme: Scheme, results: Mapping[str, Row]) -> Iterator[str]:
 
 def _stale_marks(
     scheme: Scheme, student: Enrolment, marks: Mapping[str, Row], now: Scores, waiting: set[str]
-) -> Iterator[str]:
+) -> Iterator[tuple[str, str]]:
     for task, mark in marks.items():
         if mark["digest"] != student.digest:
-            yield f"The submission changed after the mark for {task} was set."
+            yield task, f"The submission changed after the mark for {task} was set."
         elif mark["basis"]:
             before, after = (
                 _under(*json.loads(mark["basis"])),
@@ -144,8 +167,11 @@ def _stale_marks(
             )
             if before != after and (now[task] is not None or task in waiting):
                 yield (
-                    f"The automatic result changed after the mark for {task} was set: "
-                    f"it was {before}, and is now {after}."
+                    task,
+                    (
+                        f"The automatic result changed after the mark for {task} was set: "
+                        f"it was {before}, and is now {after}."
+                    ),
                 )
 
 

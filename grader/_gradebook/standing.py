@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from grader._gradebook.marking import Explanation
 from grader._gradebook.people import Id
 
 if TYPE_CHECKING:
@@ -55,6 +56,14 @@ class Marks:
     overrides: dict[str, float] = field(default_factory=dict)  # by "exercise.task"
     task_scores: dict[str, float | None] = field(default_factory=dict)  # likewise; unrounded
     exercise_scores: dict[str, float | None] = field(default_factory=dict)  # parts of raw_score
+    explained: dict[str, Explanation] = field(default_factory=dict)  # rubric items and comments
+    stale: dict[str, str] = field(default_factory=dict)  # why each such mark should be confirmed
+
+    @property
+    def all_comments(self) -> list[str]:
+        """With each task's rubric items and comments, for where there is only plain text."""
+        by_task = (f"{task}: {' '.join(each.lines())}" for task, each in self.explained.items())
+        return [*self.comments, *by_task]
 
     @property
     def aliases(self) -> list[str]:

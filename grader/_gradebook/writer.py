@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Mapping
+import uuid
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from grader._gradebook import attachments, database
+from grader._gradebook import amendments, attachments, damage, database, kept
 from grader._gradebook.admission import admit
 from grader._gradebook.editor import Editor
 from grader._gradebook.joining import Intake
 from grader._gradebook.scheme import Scheme
-from grader._submission.files import ANSWER_SUFFIXES
+from grader._submission.files import ANSWER_SUFFIXES, Submission
 
 if TYPE_CHECKING:
     from grader._result import Result
-    from grader._submission.files import Submission
 
 
 class Writer(Editor):
@@ -33,13 +33,31 @@ class Writer(Editor):
             meta = {
                 "scheme": json.dumps(asdict(scheme)),
                 "state": "running",
+                "batch": uuid.uuid4().hex,  # by this a running `grader mark` notices it
                 "roster": "given" if has_roster else "none",
             }
             db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
             unassigned = [*(self.unassigned() if intake.adding else []), *intake.unassigned]
             db.execute("DELETE FROM unassigned")
             db.executemany("INSERT INTO unassigned VALUES (?, ?)", dict.fromkeys(unassigned))
-            return admit(db, intake)
+            with amendments.set_aside(db):
+                return admit(db, intake)
+
+    def keep_strays(self, strays: Iterable[kept.Stray], owners: Collection[str]) -> None:
+        with database.transaction(self._db) as db:
+            kept.save_strays(db, strays, owners)
+
+    def amended_students(self) -> list[str]:
+        query = "SELECT student FROM students WHERE handed_in IS NOT NULL"
+        return [student for (student,) in self._db.execute(query)]
+
+    def to_grade(self, student: str, original: Submission | None = None) -> Submission | None:
+        """What they handed in, as staff have amended it. By default from the kept copy, if any."""
+        base = amendments.handed_in(self._student(student))
+        with damage.reported(self.folder, "submissions", student):
+            original = original or (kept.load(self._db, base) if base else Submission())
+            changes = amendments.in_force(self._db, student, base)
+            return original and amendments.apply(self._db, original, changes)
 
     def outdated(self, student: str) -> tuple[str, ...]:
         """The exercises to grade: new, changed on either side, or failed by the grader."""
@@ -78,12 +96,14 @@ class Writer(Editor):
                     "pending": json.dumps([task.id for task in exercise.tasks if task.is_pending]),
                     "flags": json.dumps([str(note) for note in notes if note.flag]),
                     "has_roster": self.has_roster,
+                    "rivals": json.dumps(exercise.rivals),
                 }
                 database.put(db, "results", row)
+            kept.save(db, submission)
             # Feedback goes back to Canvas inside an upload, even one that answers nothing.
             uploads = json.loads(self._student(student)["uploads"])
-            kept = {name for name in uploads if name.lower().endswith(ANSWER_SUFFIXES)}
-            for name in submission.files.keys() & (kept | {ex.file for ex in result.exercises}):
+            answers = {name for name in uploads if name.lower().endswith(ANSWER_SUFFIXES)}
+            for name in submission.files.keys() & (answers | {e.file for e in result.exercises}):
                 file = (student, name, submission.files[name])
                 db.execute("REPLACE INTO files VALUES (?, ?, ?)", file)
 

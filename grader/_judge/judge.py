@@ -137,7 +137,9 @@ class Judge:
     ) -> ExerciseResult:
         if isinstance(answer := find(files, exercise), Finding):
             tasks = [results.task_result(t, Verdict("missing", answer)) for t in exercise.automatic]
-            return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks)
+            facts = answer.facts
+            rivals = [*facts["files"], facts["last"]] if answer.id == "ambiguous" else []
+            return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks, rivals=rivals)
         if self.is_late():
             raise GraderFault(Finding("out_of_time"))
         start = self.starter(files, answer, exercise, is_last_try)

@@ -48,6 +48,7 @@ class Entry:
     group: str = ""  # its name
     is_group: bool = False  # it stands for a whole group
     uploads: dict[str, str] = field(default_factory=dict)  # Canvas's names for the files, by ours
+    spares: list[tuple[str, Member]] = field(default_factory=list)  # flagged as not graded
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Download:
     entries: list[Entry] = field(default_factory=list)
     unassigned: list[tuple[str, str]] = field(default_factory=list)  # a file, and the reason
     encoding: str | None = None  # of the zip's names, where that is not its own
+    unowned: list[Member] = field(default_factory=list)  # their names show no student
 
     def is_anonymous(self) -> bool:
         """Moodle then gives everyone one name, such as Participant."""
@@ -92,6 +94,8 @@ def open_download(
             found = detect(paths, exercise_ids, path.is_file(), layout)
         download = Download(found.name, encoding=encoding)
         claims = _claims(members, found, download.unassigned)
+        unowned = dict(download.unassigned)
+        download.unowned = [m for m in members if m.name in unowned and m.name[-1] != "/"]
         _read_dates(claims, path, date_order)
         _assign(claims, download, exercise_ids, strict=not layout and pattern is None)
         members.clear()
@@ -267,8 +271,10 @@ def _latest(
         if current:
             chosen = taken[claim.file].rpartition("/")[2]
             entry.flags.append(f"{claim.file} was uploaded more than once: {chosen} was graded.")
+            entry.spares.append((claim.file, member))
         elif claim.file not in taken and claim.file.lower().endswith(_MAY_ANSWER):
             entry.flags.append(f"{claim.file} is only in an earlier attempt, and was not graded.")
+            entry.spares.append((claim.file, member))
     return entry, taken
 
 

@@ -3,6 +3,7 @@
 import codecs
 import csv
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import IO, Any
 
 from grader._files import replacing
@@ -26,7 +27,8 @@ def write_csv(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes]) -> No
     first = ("student", "name", *_FIGURES, "submitted")
     last = ("comments", "flags", *_LATER)
     header = [*first, *(f"{exercise} score" for exercise in book.scheme.parts), *last]
-    rows = ([*_own(m, first), *m.exercise_scores.values(), *_own(m, last)] for m in everyone)
+    after = ("all_comments", *last[1:])
+    rows = ([*_own(m, first), *m.exercise_scores.values(), *_own(m, after)] for m in everyone)
     write_table(header, rows, file)
 
 
@@ -66,6 +68,7 @@ def write_json(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes], staf
         entry: dict[str, Any] = (result if staff else result.for_student()).model_dump(mode="json")
         entry["standing"] = dict(zip(shown, _own(marks, shown), strict=True))
         entry["standing"]["overrides"] = {task: rounded(p) for task, p in marks.overrides.items()}
+        entry["standing"]["marking"] = {task: asdict(e) for task, e in marks.explained.items()}
         file.write(separator + json_text(entry).encode())
         separator = b",\n"
     file.write(b"\n]\n")

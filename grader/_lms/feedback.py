@@ -67,7 +67,7 @@ def _readers(
 
 
 def _decided(marks: Marks) -> object:
-    return marks.score, marks.overrides, marks.comments
+    return marks.score, marks.overrides, marks.all_comments
 
 
 def _own_number(marks: Marks) -> str:

@@ -80,8 +80,8 @@ class GradeSheet:
         _put(row, self.column, text)
         if _number(before) not in (None, grade):
             yield f"had {before}, and now has {text}"
-        if self.comments is not None and marks.comments:
-            _put(row, self.comments, as_text(" ".join(marks.comments)))
+        if self.comments is not None and marks.all_comments:
+            _put(row, self.comments, as_text(" ".join(marks.all_comments)))
 
     def _scaled(self, marks: Marks) -> float:
         """Points that are all bonus have no maximum to be scaled by."""

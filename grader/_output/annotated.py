@@ -26,12 +26,15 @@ def feedback(marks: Marks, exercises: Sequence[ExerciseResult], notes: Sequence[
     for exercise in exercises:
         for task in exercise.tasks:
             name = f"{exercise.id}.{task.id}"
+            explained = _prose(*marks.explained[name].lines()) if name in marks.explained else ""
             if name in marks.overrides:
                 mark = words.fraction(marks.overrides[name], task.max_score)
-                blocks.append(f"{name}: marked by staff, {mark}")
+                blocks.append(
+                    f"{name}: marked by staff, {mark}\n{textwrap.indent(explained, '  ')}".rstrip()
+                )
                 continue
             reasons = [] if task.status == "passed" else bounded.explanation(task, _PIECE)
-            said = bounded.paragraphs(_prose(*reasons), *bounded.evidence(task, _PIECE))
+            said = bounded.paragraphs(explained, _prose(*reasons), *bounded.evidence(task, _PIECE))
             blocks.append(f"{name}: {words.outcome(task)}\n{textwrap.indent(said, '  ')}".rstrip())
         notes = [*notes, *exercise.notes]
     blocks.append(_prose(*dict.fromkeys(f"Note: {note}" for note in notes[: bounded.MAX_NOTES])))

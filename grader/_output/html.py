@@ -65,6 +65,7 @@ def page(course: Course, name: str, /, **context: Any) -> str:
         "days": days,
         "answer": partial(written.show, course=course),
         "guide": partial(written.guide, course),
+        "markdown": partial(written.markdown, course),
         "math_style": STYLE,
     }
     return printable(templates.render(course.root, f"pages/{name}.html.j2", **shared | context))

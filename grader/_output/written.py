@@ -75,6 +75,11 @@ def guide(course: Course, exercise_id: str, task_id: str, staff: bool) -> Guide:
     return Guide(question, _render(rubric.solution, macros), items)
 
 
+def markdown(course: Course, text: str) -> Markup:
+    """For a text that many pages show."""
+    return _render(text, tuple(course.settings.macros.items()))
+
+
 @lru_cache(1024)
 def _render(text: str, macros: tuple[tuple[str, str], ...]) -> Markup:
     return render_untrusted(text, macros=dict(macros))

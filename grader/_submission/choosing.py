@@ -31,6 +31,10 @@ class Choice:
 def choose(files: CodeFiles, setup: Setup) -> Choice:
     """By its exact name, else by a name that contains the id, else by what it defines."""
     exercise, tasks, tolerant = setup.exercise, set(setup.tasks), files.tolerant
+    if (chosen := files.submission.chosen.get(exercise, "")) in files.code:
+        if not files.read(chosen).is_readable:
+            return Choice(problem=Finding("several", causes=files.complaints([chosen])))
+        return Choice(chosen, [Finding("staff_chose", file=chosen)])
     expected = f"{exercise}.py", f"{exercise}.ipynb"
     code = [n for n in files.code if not is_given(n, setup.given)]
     exact = [n for n in code if (basename(n) if tolerant else _unpacked(n)) in expected]

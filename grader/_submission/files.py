@@ -79,6 +79,7 @@ class Submission:
     refused: dict[str, Finding] = field(default_factory=dict)  # the files that were not read
     problem: Finding | None = None  # why nothing at all can be graded
     archives: dict[str, bytes] = field(default_factory=dict)  # their contents are among the files
+    chosen: dict[str, str] = field(default_factory=dict)  # by staff: an exercise's answer
     # Several exercises may look at one file. It is parsed once.
     parsed: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
 

@@ -1,0 +1,75 @@
+"""What a batch leaves in the gradebook for markers, beside the results."""
+
+from __future__ import annotations
+
+import base64
+import mimetypes
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from grader._gradebook.kept import Stray
+from grader._gradebook.marking import Item, Rubric
+from grader._gradebook.materials import Material, Question
+from grader._gradebook.writer import Writer
+from grader._lms.download import Download, Entry
+
+if TYPE_CHECKING:
+    from grader._course.course import Course
+    from grader._course.spec import Exercise, Task
+
+MAX_IMAGE_BYTES = 5 << 20
+
+
+def keep_strays(book: Writer, download: Download, own: Mapping[str, Entry], adding: bool) -> None:
+    strays = [Stray(member) for member in download.unowned]
+    # Earlier attempts come in order, so the latest of each file is the one that stays.
+    for student, entry in own.items():
+        latest = dict(reversed(entry.spares))
+        strays += [Stray(member, student, name) for name, member in latest.items()]
+    book.keep_strays(strays, [*own, *[""] * (not adding)])
+
+
+def amended(book: Writer, but: Collection[str]) -> list[str]:
+    """Those to whom staff gave a file, and whose work can be graded without the download."""
+    return [s for s in book.amended_students() if s not in but and book.to_grade(s)]
+
+
+def materials(course: Course, exercise_ids: Iterable[str]) -> dict[str, Material]:
+    return {name: _material(course, course.exercises[name]) for name in exercise_ids}
+
+
+def _material(course: Course, exercise: Exercise) -> Material:
+    reference = course.reference(exercise)
+    return Material(
+        course.settings.title,
+        "\n".join([exercise.statement, "", *(f"- {each}" for each in exercise.conventions)]),
+        dict(_images(course, exercise)),
+        course.settings.macros,
+        reference.read_text("utf-8-sig", "replace") if reference.is_file() else "",
+        {task.id: _question(course, exercise, task) for task in exercise.tasks},
+    )
+
+
+def _question(course: Course, exercise: Exercise, task: Task) -> Question:
+    given = course.rubric(exercise, task.id)
+    items = [Item(item.id, item.points, item.text) for item in given.items] if given else []
+    return Question(
+        task.kind.name,
+        f"{task.summary}\n\n{task.details}".strip(),
+        task.options or {},
+        given.solution if given else "",
+        Rubric(items, from_full=bool(items) and all(item.points <= 0 for item in items)),
+    )
+
+
+def _images(course: Course, exercise: Exercise) -> Iterator[tuple[str, str]]:
+    folder = course.root / "exercises" / exercise.id
+    texts = [exercise.statement, *(task.summary + task.details for task in exercise.tasks)]
+    texts += [rubric.solution for rubric in course.rubrics[exercise.id].values()]
+    text = unquote("\n".join(texts))
+    for path in folder.rglob("*") if "![" in text else ():
+        name, kind = path.relative_to(folder).as_posix(), mimetypes.guess_type(path)[0] or ""
+        is_shown = name in text and kind.startswith("image/") and path.is_file()
+        if is_shown and path.stat().st_size <= MAX_IMAGE_BYTES:
+            yield name, f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
