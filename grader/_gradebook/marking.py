@@ -1,7 +1,7 @@
 """A rubric, what a marker made of one answer, and the points that the two give."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 
 
@@ -58,6 +58,13 @@ class Marking:
 
     def ticked(self, rubric: Rubric) -> list[Item]:
         return [item for item in rubric.items if item.id in self.items]
+
+    def within(self, rubric: Rubric) -> "Marking":
+        """Without the items that were removed. If none is left, it is unmarked, and not a zero."""
+        items = [item.id for item in self.ticked(rubric)]
+        if items == self.items:
+            return self
+        return replace(self, items=items, adjustment=self.adjustment if items else 0)
 
     def by_items(self, rubric: Rubric, most: float) -> float:
         """What the items alone give. It may lie outside the task's range."""

@@ -104,10 +104,11 @@ def _by_hand(
 ) -> tuple[dict[str, float], dict[str, Explanation]]:
     scores, explained = {}, {}
     for task in filter(decided.mark, scheme.points):
-        marking, rubric = decided.marking(task), rubrics.get(task, Rubric())
+        rubric = rubrics.get(task, Rubric())
+        marking = decided.marking(task).within(rubric)
         if (score := marking.score(rubric, scheme.points[task])) is not None:
             scores[task] = score
-        if marking.ticked(rubric) or marking.remarks:
+        if marking.items or marking.remarks:
             explained[task] = explain(marking, rubric)
     return scores, explained
 
