@@ -1,26 +1,41 @@
-"""The usual ways to grade: one process per submission, here with 20 cases of one function."""
+"""The usual ways to grade: one process for each student, under pytest or gradescope-utils.
 
+Their cases are made beforehand, so that they only load them, call and compare.
+"""
+
+import pickle
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-_CASE = """
 import numpy as np
-from ridge import ridge_fit
+
+from grader._course.course import load_course
+from grader._course.location import BUNDLED
+from grader._judge.fixtures import ExerciseFixtures
+from grader._judge.inputs import seeded
+
+_CASES = """
+import importlib, pathlib, pickle
+import numpy as np
+
+CASES = pickle.loads(pathlib.Path(__file__).with_name("cases.pickle").read_bytes())
 
 
-def check(seed):
-    rng = np.random.default_rng(seed)
-    Phi, y, lam = rng.standard_normal((12, 4)), rng.standard_normal(12), rng.uniform(2, 6)
-    expected = np.linalg.solve(Phi.T @ Phi + lam * np.eye(4), Phi.T @ y)
-    assert np.allclose(ridge_fit(Phi, y, lam), expected)
+def check(number):
+    exercise, task, args, expected = CASES[number]
+    if task == "cross_validate":
+        args = [*args, lambda Phi, y: np.linalg.solve(Phi.T @ Phi, Phi.T @ y)]
+    found = getattr(importlib.import_module(exercise), task)(*args)
+    assert np.shape(found) == np.shape(expected) and np.allclose(found, expected)
 """
 _PYTEST = """
 import pytest
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_ridge_fit(seed):
-    check(seed)
+@pytest.mark.parametrize("number", range(len(CASES)))
+def test_case(number):
+    check(number)
 """
 _GRADESCOPE = """
 import unittest
@@ -28,18 +43,33 @@ import unittest
 from gradescope_utils.autograder_utils.decorators import weight
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-tests = {f"test_{seed}": weight(1)(lambda self, seed=seed: check(seed)) for seed in range(20)}
-suite = unittest.defaultTestLoader.loadTestsFromTestCase(type("Ridge", (unittest.TestCase,), tests))
+tests = {f"test_{n}": weight(1)(lambda self, n=n: check(n)) for n in range(len(CASES))}
+suite = unittest.defaultTestLoader.loadTestsFromTestCase(type("All", (unittest.TestCase,), tests))
 sys.exit(not JSONTestRunner().run(suite).wasSuccessful())
 """
 
 
-def commands(folder: Path) -> dict[str, list[str]]:
-    """Each is run in a student's folder, and exits 1 if a case fails."""
+def commands(folder: Path, tasks: Sequence[str], count: int) -> dict[str, list[str]]:
+    """For `count` cases of each `exercise.task`. Each runs in a student's folder, and exits 1 on a
+    failure."""
     folder.mkdir()
-    (folder / "test_ridge.py").write_text(_CASE + _PYTEST)
-    (folder / "run.py").write_text(f"import sys\nsys.path.insert(0, '')\n{_CASE}{_GRADESCOPE}")
+    (folder / "cases.pickle").write_bytes(pickle.dumps(_cases(tasks, count)))
+    (folder / "test_all.py").write_text(_CASES + _PYTEST)
+    (folder / "run.py").write_text(f"import sys\nsys.path.insert(0, '')\n{_CASES}{_GRADESCOPE}")
     return {
-        "pytest": [sys.executable, "-m", "pytest", "-q", str(folder / "test_ridge.py")],
+        "pytest": [sys.executable, "-m", "pytest", "-q", str(folder / "test_all.py")],
         "gradescope-utils": [sys.executable, str(folder / "run.py")],
     }
+
+
+def _cases(tasks: Sequence[str], count: int) -> list[tuple[str, str, list[object], object]]:
+    course, found = load_course(BUNDLED), []
+    for exercise, task in (name.split(".") for name in tasks):
+        solution = ExerciseFixtures(course, course.exercises[exercise], True)[task].solution
+        for number in range(count):
+            args = solution.draw(solution.task.groups[0], seeded(task, str(number)))
+            given = [value for value in args.values() if not callable(value)]
+            if "fit" in args:
+                args["fit"] = lambda Phi, y: np.linalg.solve(Phi.T @ Phi, Phi.T @ y)
+            found.append((exercise, task, given, solution.answer(args)))
+    return found

@@ -16,6 +16,12 @@ for degree in range(max_degree + 1):
     {v}.append(np.mean((np.polyval(w, x_train) - y_train) ** 2))
     val.append(np.mean((np.polyval(w, x_val) - y_val) ** 2))
 return np.array({v}), np.array(val)"""
+_NORMAL_CURVES = """{v} = np.zeros((2, max_degree + 1))
+for d in range(max_degree + 1):
+    A, B = x_train[:, None] ** np.arange(d + 1), x_val[:, None] ** np.arange(d + 1)
+    w = np.linalg.solve(A.T @ A, A.T @ y_train)
+    {v}[:, d] = np.mean((A @ w - y_train) ** 2), np.mean((B @ w - y_val) ** 2)
+return {v}[0], {v}[1]"""
 _FOLDS = """size, {v} = len(y) // k, 0
 for i in range(k):
     held = np.arange(len(y)) // size == i
@@ -86,7 +92,7 @@ _BODIES = {
         "{v} = np.zeros(len(x))\nfor c in w[::-1]:\n    {v} = {v} * x + c\nreturn {v}",
         "{v} = np.zeros(len(x))\nfor c in w:\n    {v} = {v} * x + c\nreturn {v}",
     ),
-    "error_curves": (_CURVES, _CURVES.replace("np.mean", "np.sum")),
+    "error_curves": (_CURVES, _NORMAL_CURVES, _NORMAL_CURVES.replace("np.mean", "np.sum")),
     "select_degree": tuple(
         f"return int(np.argmin(error_curves(x_train, y_train, x_val, y_val, max_degree)[{part}]))"
         for part in (1, 0)
@@ -128,7 +134,9 @@ def write_class(folder: Path, size: int) -> Path:
                 text = text.replace("    raise NotImplementedError", _indented(body), 1)
             text += f"\n\nAUTHOR = {number}\n{rng.choice(_ENDINGS)}"
             if number % _STARS_EVERY == 7:
-                text = re.sub(r"\bnp\.", "", text.replace("import numpy as np", "from numpy import *"))
+                text = re.sub(
+                    r"\bnp\.", "", text.replace("import numpy as np", "from numpy import *")
+                )
             path = folder / f"{number:05}" / f"{exercise.id}.py"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")

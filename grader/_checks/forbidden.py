@@ -39,8 +39,7 @@ def first_use(
     answer: Answer, task: str, banned: Sequence[str], other_tasks: Collection[str] = ()
 ) -> Finding | None:
     """The first use of one of these names by the task or its helpers."""
-    text = "".join(program.text for program in answer.programs)
-    suspects = [n for n in banned if "pylab" in text or all(part in text for part in n.split("."))]
+    suspects = [name for name in banned if answer.may_name(name)]
     if not suspects:
         return None
     reader = _Reader(answer, task)

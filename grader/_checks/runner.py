@@ -1,6 +1,7 @@
 """Tries the tasks of one answer. It keeps a process loaded, and replaces it when it is lost."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from .calling import Outcome, Stopped
 from .check import Case, Check
 from .findings import Finding, Place
 from .forbidden import first_use
+from .loading import stand_ins
 from .loading.answer import Answer
 from .loading.setup import is_given
 from .loading.slow_code import dispensable
@@ -20,6 +22,7 @@ OPTIMISERS = ("scipy.optimize", "scipy.sparse.linalg", "cvxopt", "cvxpy")
 MAX_NOTES = 50
 _ALL_CODE_SECONDS = 1  # for a file's top level, demonstrations included
 _NEEDED_CODE_SECONDS = 10  # for what its tasks may depend on
+_ADOPTION_SECONDS = 0.2
 _MAX_RETRIES = 4
 
 
@@ -106,6 +109,25 @@ class Runner:
             caller.close()
         self._substitutes, self.is_fresh = substitutes or {}, True
 
+    def adopt(self, caller: Caller) -> None:
+        """Goes on in a process that served another answer, if this one loads there without a word.
+
+        That process has seen hidden inputs, so no text of its making may be shown.
+        """
+        self._caller, loaded = caller, None
+        with suppress(Stopped):
+            loaded = self._load_in(caller, _ADOPTION_SECONDS)
+        if loaded and _says_nothing(loaded, self.answer):
+            self._keep(loaded)
+            self.is_fresh = False
+        else:
+            self.restart()
+
+    def release(self) -> Caller | None:
+        """Hands over the present process, for another runner to adopt."""
+        caller, self._caller = self._caller, None
+        return caller
+
     def _loaded_caller(self) -> Caller:
         while not self._caller:
             if self._failure:
@@ -115,16 +137,20 @@ class Runner:
 
     def _load(self, caller: Caller) -> None:
         self._caller, answer = caller, self.answer
-        how = answer.how | {"skip": [p[:2] for p in self._skip], "substitutes": self._substitutes}
         patient = self._retries or answer.setup.variables or not answer.setup.tolerant
         seconds = max(_NEEDED_CODE_SECONDS, answer.setup.variable_seconds)
         try:
-            with caller.timed(seconds if patient else _ALL_CODE_SECONDS):
-                loaded = caller.load(how, [program.packed for program in answer.programs])
+            self._keep(self._load_in(caller, seconds if patient else _ALL_CODE_SECONDS))
         except Stopped as stopped:
             self.restart(self._substitutes)
             self._plan_retry(stopped, caller.statement)
-            return
+
+    def _load_in(self, caller: Caller, seconds: float) -> Loaded:
+        more = {"skip": [place[:2] for place in self._skip], "substitutes": self._substitutes}
+        with caller.timed(seconds):
+            return caller.load(self.answer.how | more, [p.packed for p in self.answer.programs])
+
+    def _keep(self, loaded: Loaded) -> None:
         if not self.loaded:
             self.loaded = loaded
             self._notes += filter(self._is_of_interest, loaded.notes)
@@ -149,3 +175,11 @@ class Runner:
             self._notes.append(Finding(cause, statement))
         if others := self._skip - {statement} if self._retries == 1 else None:
             self._notes.append(Finding("left_out.unneeded", min(others)))
+
+
+def _says_nothing(loaded: Loaded, answer: Answer) -> bool:
+    """Nothing, that is, but that it draws or shows progress."""
+    is_whole = len(loaded.defined) == len(answer.setup.tasks)
+    return (is_whole and not (loaded.failures or loaded.student_id or loaded.assigned)) and all(
+        note.id == "stand_in" and note.facts["name"] in stand_ins.LIBRARIES for note in loaded.notes
+    )

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from grader._checks.attempt import Attempt, Caller
 from grader._checks.calling import Outcome, Stopped
 from grader._checks.measuring import measure
-from grader._course.libraries import promises_arrays
 from grader._course.spec import Group
 from grader._judge.fixtures import ExerciseFixtures, Fixtures
 from grader._judge.suite import Test
@@ -71,7 +70,7 @@ class GradedAttempt(Attempt):
 
         given = self._value(caller) if check.kind.is_variable else code
         caller.forwards_logs = "caplog" in test.item.fixturenames
-        caller.wants_arrays = promises_arrays(test.task)
+        caller.wants_arrays = test.wants_arrays
         try:
             with caller.handles.expiring(), redirect_stdout(io.StringIO()):
                 self.exercise.suite.run(test, solution.draw, given, caller.scratch.path)

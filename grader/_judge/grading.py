@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader._checks.findings import Finding
 from grader._checks.runner import Runner
@@ -34,19 +35,16 @@ class Grading:
 
     def run(self) -> ExerciseResult:
         exercise, runner = self.fixtures.exercise, self.runner
-        try:
-            # Tasks share a child. Those that fail there are then looked into, each in a fresh one.
-            for step in (self._try, self._look_into):
-                for task in (task for task in exercise.automatic if task.id not in self._results):
-                    try:
-                        step(task)
-                    except GraderFault as fault:
-                        runner.restart()
-                        self._results[task.id] = results.grader_error(task, str(fault))
-            runner.restart()  # pictures are shown, so their child must have seen no hidden input
-            tasks = [self._finished(task) for task in exercise.automatic]
-        finally:
-            runner.restart()
+        # Tasks share a child. Those that fail there are then looked into, each in a fresh one.
+        for step in (self._try, self._look_into):
+            for task in (task for task in exercise.automatic if task.id not in self._results):
+                try:
+                    step(task)
+                except GraderFault as fault:
+                    runner.restart()
+                    self._results[task.id] = results.grader_error(task, str(fault))
+        self._add_pictures()
+        tasks = [self._finished(task) for task in exercise.automatic]
         return ExerciseResult(
             id=exercise.id,
             title=exercise.title,
@@ -64,7 +62,7 @@ class Grading:
             kept[task.id] = results.task_result(task, verdict)
         # A task whose prerequisite ran out of time would only wait as long again.
         elif not any(self._timed_out(*each) for each in self._prerequisites(task)):
-            own = self._attempt(task)
+            own = self._attempt(task, is_quick=True)
             if own.passed or (own.stopped and own.stopped.status == "grader_error"):
                 self._results[task.id] = score(own, self.runner.answer)
 
@@ -78,7 +76,7 @@ class Grading:
         if task.id in self._not_computed:
             self._results[task.id] = self._not_computed[task.id]
             return
-        if not own or (own.is_quick and not own.is_final):
+        if not (own and own.is_final):
             self.runner.restart()
             own = self._attempt(task)
         result = score(own, self.runner.answer)
@@ -86,14 +84,14 @@ class Grading:
         is_better = gain > 0 if task.kind.is_variable else gain >= 0
         self._results[task.id] = helped if helped and is_better else result
 
-    def _attempt(self, task: Task) -> GradedAttempt:
+    def _attempt(self, task: Task, is_quick: bool = False) -> GradedAttempt:
         assert self.runner.loaded
         attempt = self.attempts[task.id] = GradedAttempt(
             self.fixtures[task.id].check,
             exercise=self.fixtures,
             groups=[] if self.options.public_only else task.groups,
             student_id=self.runner.loaded.student_id,
-            is_quick=not self.runner.is_fresh,
+            is_quick=is_quick,
         )
         return self.runner.run(attempt)
 
@@ -101,9 +99,14 @@ class Grading:
         """Those that the code names anywhere but at their own `def`."""
         if task.kind.is_personal or not self.options.follow_through:
             return []
-        text = "\n".join(program.text for program in self.runner.answer.programs)
         found = self.fixtures.course.prerequisites(self.fixtures.exercise, task)
-        return [each for each in found if re.search(rf"{each[1].id}\b(?<!def {each[1].id})", text)]
+        return [each for each in found if each[1].id in self._named]
+
+    @cached_property
+    def _named(self) -> set[str]:
+        text = "\n".join(program.text for program in self.runner.answer.programs)
+        tasks = [name for name in self.runner.answer.setup.earlier_tasks if name in text]
+        return {name for name in tasks if re.search(rf"{name}\b(?<!def {name})", text)}
 
     def _timed_out(self, exercise: Exercise, task: Task) -> bool:
         if exercise is self.fixtures.exercise:
@@ -132,21 +135,25 @@ class Grading:
         return score(attempt, self.runner.answer, help_given if called else None)
 
     def _finished(self, task: Task) -> TaskResult:
-        result, loaded = self._with_picture(self._results[task.id]), self.runner.loaded
+        result, loaded = self._results[task.id], self.runner.loaded
         own = result.groups and loaded and task.kind.problem_for(task.id, loaded.student_id)
         if not own:
             return result
         message = str(Finding("with_problem", cause=result.message, problem=own))
         return result.model_copy(update={"message": message})
 
-    def _with_picture(self, result: TaskResult) -> TaskResult:
-        """Reports draw it later. No failure here costs points."""
-        with suppress(GraderFault, CodecError):
-            is_wanted = result.status in _PICTURED[self.options.pictures] and result.groups
-            if is_wanted and (picture := (fixtures := self.fixtures[result.id]).picture):
-                answers = self.runner.outcomes(fixtures.check, picture.cases)
+    def _add_pictures(self) -> None:
+        """Reports draw them later. No failure here costs points."""
+        is_fresh = False
+        for name, result in self._results.items():
+            with suppress(GraderFault, CodecError):
+                is_wanted = result.status in _PICTURED[self.options.pictures] and result.groups
+                if not (is_wanted and (picture := self.fixtures[name].picture)):
+                    continue
+                if not is_fresh:  # they are shown, so their child must have seen no hidden input
+                    self.runner.restart()
+                    is_fresh = True
+                answers = self.runner.outcomes(self.fixtures[name].check, picture.cases)
                 if answers is not None and len(packed := pack(answers)) <= _MAX_PICTURE:
-                    return result.model_copy(
-                        update={"picture": packed, "right_picture": picture.packed}
-                    )
-        return result
+                    update = {"picture": packed, "right_picture": picture.packed}
+                    self._results[name] = result.model_copy(update=update)

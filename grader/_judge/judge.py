@@ -7,8 +7,10 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from grader._checks.findings import Finding
@@ -27,6 +29,7 @@ from grader._judge.attempt import GradedAttempt
 from grader._judge.fixtures import ExerciseFixtures
 from grader._judge.grading import Grading
 from grader._judge.options import Options
+from grader._judge.sharing import Spare
 from grader._result import ExerciseResult, Isolation, Result
 from grader._sandbox.caller import SandboxCaller
 from grader._sandbox.sandbox import Sandbox
@@ -34,12 +37,15 @@ from grader._submission.code_files import CodeFiles
 from grader._submission.files import Submission
 from grader._submission.finding import find, lay_out
 
+_ChildSetup = tuple[int, tuple[str, ...], dict[str, bytes | Path]]  # memory, imports and files
+
 
 class Judge:
     def __init__(self, course: Course, options: Options, sandbox: Sandbox) -> None:
         self.course, self._options, self.sandbox = course, options, sandbox
         self.attempts: dict[str, GradedAttempt] = {}  # on the last exercise, for `verify`
         self._deadline: float | None = None
+        self._spare = Spare()
         self.reseed(course.secret)
         if "pandas" in course.settings.libraries:  # not while a student's reply is on the clock
             importlib.import_module("pandas")
@@ -74,7 +80,7 @@ class Judge:
         isolation, budget = self.isolation, self._options.budget
         self._submission, self._done = submission, dict[str, ExerciseResult]()
         self._deadline = None if budget is None else time.monotonic() + budget
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), closing(self._spare):
             warnings.simplefilter("ignore")  # a student's infinities make NumPy talkative
             exercises = [self._result(self.course.exercises[name]) for name in exercise_ids]
         # A data set that came back with the work is not missed, however large.
@@ -122,15 +128,14 @@ class Judge:
         )
 
     def starter(
-        self, files: CodeFiles, answer: Answer, exercise: Exercise, is_last_try: bool = False
+        self, files: CodeFiles, answer: Answer, exercise: Exercise
     ) -> Callable[[], SandboxCaller]:
         """Each call of it starts a fresh child for this answer."""
-        setup = (
-            exercise.memory_limit,
-            _libraries(answer, exercise),
-            lay_out(files, answer, exercise),
-        )
-        return lambda: self.sandbox.start(*setup, self._deadline, is_last_try)
+        return partial(self._start, _child_setup(files, answer, exercise), is_last_try=False)
+
+    def _start(self, setup: _ChildSetup, is_last_try: bool) -> SandboxCaller:
+        self._spare.close()  # the sandbox holds one child at a time
+        return self.sandbox.start(*setup, self._deadline, is_last_try)
 
     def _grade_code(
         self, files: CodeFiles, exercise: Exercise, is_last_try: bool
@@ -142,28 +147,43 @@ class Judge:
             return ExerciseResult(id=exercise.id, title=exercise.title, tasks=tasks, rivals=rivals)
         if self.is_late():
             raise GraderFault(Finding("out_of_time"))
-        start = self.starter(files, answer, exercise, is_last_try)
+        setup = _child_setup(files, answer, exercise)
 
         def other(used: Exercise) -> ExerciseResult:
             if used.id not in self._done:
-                runner.restart()  # the sandbox holds one child at a time
+                runner.restart()
             return self._result(used)
 
-        runner = Runner(answer, start, self._options.has_roster)
+        runner = Runner(answer, partial(self._start, setup, is_last_try), self._options.has_roster)
         grading = Grading(fixtures := self.fixtures(exercise.id), runner, self._options, other)
-        with fixtures.solutions.working_folder:
-            result, self.attempts = grading.run(), grading.attempts
+        try:
+            self._spare.offer(runner, setup)
+            with fixtures.solutions.working_folder:
+                result, self.attempts = grading.run(), grading.attempts
+            if result.score is not None:
+                self._spare.keep(runner, setup)
+        finally:
+            runner.restart()
         if runner.loaded and not all(task.earned for task in result.tasks):
-            self.sandbox.require_room()
+            if not self.sandbox.scratch.has_room():
+                self._spare.close()
+                self.sandbox.require_room()
         return result
+
+
+def _child_setup(files: CodeFiles, answer: Answer, exercise: Exercise) -> _ChildSetup:
+    return exercise.memory_limit, _libraries(answer, exercise), lay_out(files, answer, exercise)
 
 
 def _libraries(answer: Answer, exercise: Exercise) -> tuple[str, ...]:
     """The parts of the course's libraries that this code seems to use, for a zygote to import."""
     found = {module for task in exercise.tasks for module in needed_by(task)}
-    for library in set(answer.setup.libraries) - {"numpy"}:
-        for program in (each for each in answer.programs if library in each.text):
-            if library in (names := imported(program.tree.body)):
-                names += re.findall(rf"\b{library}\.\w+", program.text)
-                found |= {n for n in names if n.partition(".")[0] == library and n.count(".") < 2}
-    return tuple(filter(PUBLIC_MODULE.fullmatch, sorted(found)[:20]))
+    for program in answer.programs:
+        names = imported(program.imports)
+        for library in set(answer.setup.libraries).intersection(names) - {"numpy"}:
+            names += re.findall(rf"\b{library}\.\w+", program.text)
+            found |= {n for n in names if n.partition(".")[0] == library and n.count(".") < 2}
+    modules = tuple(filter(PUBLIC_MODULE.fullmatch, sorted(found)[:20]))
+    # A star makes NumPy import all the parts that it otherwise leaves until they are used.
+    stars = (s.imports for program in answer.programs for s in program.steps if "*" in s.binds)
+    return (*modules, "numpy.*") if ["numpy"] in stars else modules

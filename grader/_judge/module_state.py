@@ -8,7 +8,7 @@ import pickle
 from contextlib import suppress
 from operator import is_
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class ModuleState:
             return is_own and any(map(self._can_hold, filter(None, _contents(value))))
         if type(value) is tuple:
             return any(map(self._can_hold, value))
-        return not isinstance(value, _CONSTANT)
+        return not (isinstance(value, _CONSTANT) or get_origin(value))  # such as NDArray[float]
 
     def _pickled(self) -> bytes | None:
         """None for what cannot be looked into, such as a Python generator. Nothing loads this."""

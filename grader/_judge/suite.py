@@ -20,6 +20,7 @@ from _pytest.config import _prepareconfig
 from _pytest.runner import runtestprotocol
 
 from grader._checks.values.base import plain
+from grader._course.libraries import promises_arrays
 from grader._course.spec import Exercise, Group, Task
 from grader._judge.inputs import seeded
 from grader._judge.solutions import Solutions
@@ -38,6 +39,7 @@ class Test:
     task: Task
     group: Group
     title: str
+    wants_arrays: bool  # in place of tables
     is_simple: bool  # a function with no marks but `task`, and no fixtures but those below
 
 
@@ -121,7 +123,7 @@ class Suite:
             raise ValueError(f"{where} names the group {wanted!r}, which {task.id} does not have")
         title = (inspect.getdoc(item.obj) or "").partition("\n")[0]
         title = title or item.originalname[5:].replace("_", " ")
-        return Test(item, task, group, title, self._is_simple(item))
+        return Test(item, task, group, title, promises_arrays(task), self._is_simple(item))
 
     def _is_simple(self, item: pytest.Function) -> bool:
         definitions = item._fixtureinfo.name2fixturedefs

@@ -8,19 +8,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from grader._checks.calling import Outcome, Stopped, exception_class
 from grader._checks.findings import Finding
 from grader._checks.process.caller import Opaque, ProcessCaller
 from grader._checks.process.watch import Process
 from grader._checks.values.base import adapter_for, unlabelled
+from grader._checks.values.formulas import Formula
 from grader._sandbox.guard import guarded
 from grader._sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 from grader._sandbox.scratch import Scratch
 
 _KILLS = [getattr(signal, name, -1) for name in ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")]
 _MAX_REPLIES = 2000
+_MAX_FORMULA_REPLIES = 50
 _MAX_REPLY_BYTES = 4096
+_FORMULAS = WeakKeyDictionary[Formula, dict[bytes, bytes]]()  # their replies, as for a Substitute
 
 
 @dataclass
@@ -93,16 +97,24 @@ class SandboxCaller(ProcessCaller):
         return Remote(self)
 
     def _call_back(self, callback: Any, arguments: bytes) -> bytes:
-        if not isinstance(callback, Substitute):
-            return super()._call_back(callback, arguments)
-        callback.was_called = True
-        if not (reply := callback.replies.get(arguments)):
-            reply = super()._call_back(callback.function, arguments)
+        if isinstance(callback, Substitute):
+            callback.was_called = True
+            return self._remembered(callback.function, arguments, callback.replies, _MAX_REPLIES)
+        if isinstance(callback, Formula) and callback.is_pure:
+            replies = _FORMULAS.setdefault(callback, {})
+            return self._remembered(callback, arguments, replies, _MAX_FORMULA_REPLIES)
+        return super()._call_back(callback, arguments)
+
+    def _remembered(
+        self, function: Any, arguments: bytes, replies: dict[bytes, bytes], most: int
+    ) -> bytes:
+        if not (reply := replies.get(arguments)):
+            reply = super()._call_back(function, arguments)
             # A handle means something else in each child, and an error may be this moment's alone.
             lasts = b'"handle"' not in arguments + reply and b'"raised"' not in reply
             fits = len(arguments + reply) <= _MAX_REPLY_BYTES
-            if lasts and fits and len(callback.replies) < _MAX_REPLIES:
-                callback.replies[arguments] = reply
+            if lasts and fits and len(replies) < most:
+                replies[arguments] = reply
         return reply
 
     def _check_limits(self, waited: bool) -> None:

@@ -1,10 +1,12 @@
 """Bounds the judge's own work on a student's values: in tests, callbacks and comparisons."""
 
 import mmap
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, NoReturn
 
 from grader._checks.calling import Stopped
@@ -17,6 +19,11 @@ def _overrun(*_: Any) -> NoReturn:
     raise Stopped("timeout", Finding("timeout.grader"))
 
 
+@cache
+def _statm(pid: int) -> int:
+    return os.open("/proc/self/statm", os.O_RDONLY)
+
+
 @contextmanager
 def guarded(time_limit: float) -> Iterator[None]:
     if sys.platform != "linux":
@@ -24,8 +31,7 @@ def guarded(time_limit: float) -> Iterator[None]:
         return
     import resource
 
-    with open("/proc/self/statm", "rb", buffering=0) as statm:
-        in_use = int(statm.read(100).split()[0]) * mmap.PAGESIZE
+    in_use = int(os.pread(_statm(os.getpid()), 100, 0).split()[0]) * mmap.PAGESIZE
     limits = resource.getrlimit(resource.RLIMIT_AS)
     if limits[0] == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_AS, (in_use + _ROOM, limits[1]))

@@ -1,7 +1,6 @@
 """Confines itself, imports libraries once, and forks one child at a time. It holds no secret."""
 
 import gc
-import importlib
 import json
 import mmap
 import os
@@ -23,8 +22,9 @@ def main() -> None:
     faults, user, calls = _confine(setup)
     for name in setup["modules"]:
         with suppress(Exception):  # the student's own import will say what is wrong
-            importlib.import_module(name)
+            __import__(name.removesuffix(".*"), fromlist=["*"] * name.endswith(".*"))
     settle()
+    gc.set_threshold(20_000)  # most children end before they have made so many objects
     control.send(json.dumps({"faults": faults, "user": user}).encode())
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, 100, 1)

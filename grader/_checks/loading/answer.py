@@ -39,6 +39,7 @@ class Answer:
         self.modules = {self.name: self.program}  # by the name under which each is imported
         self.written: dict[str, bytes] = {}
         self.notes: list[Finding] = []
+        self._may_name: dict[str, bool] = {}
         self._chosen = [self.name]  # the modules that Python would look for in the wrong place
         self._follow_imports()
         self.programs = list(dict.fromkeys(self.modules.values()))
@@ -61,6 +62,14 @@ class Answer:
             (given if is_given(program.filename, self.setup.given) else own).update(defined)
         imports = (step.binds for step in self.program.steps if step.kind == "import")
         return given - own.difference(*imports)
+
+    def may_name(self, dotted: str) -> bool:
+        """A quick look, which spares most files a search for that name."""
+        if dotted not in self._may_name:
+            there = {*dotted.split("."), "pylab"}
+            there = {word for word in there if any(p.has_word(word) for p in self.programs)}
+            self._may_name[dotted] = "pylab" in there or there.issuperset(dotted.split("."))
+        return self._may_name[dotted]
 
     def package(self, module: str) -> str:
         is_package = self.modules[module].filename.endswith("__init__.py")
@@ -114,7 +123,7 @@ class Answer:
                 path = self._beside(posixpath.basename(path) if path[:1] == "/" else path)
                 self.written[path] = text.encode()
                 self._files |= {path} if path.endswith(".py") else set()
-            for module in statements.imported(importer.tree.body, self.package(name)):
+            for module in statements.imported(importer.imports, self.package(name)):
                 if module in tried or module.partition(".")[0] in libraries:
                     continue
                 tried.add(module)
@@ -159,8 +168,7 @@ class Answer:
 
 def _module_name(program: Program, exercise: str, files: Collection[str]) -> str:
     """An answer with relative imports is part of the packages around it."""
-    nodes = statements.nested(program.tree.body, into_definitions=True)
-    depth = max((getattr(node, "level", 0) for node in nodes), default=0)
+    depth = max((getattr(node, "level", 0) for node in program.imports), default=0)
     folder, parts = posixpath.dirname(program.filename), [exercise]
     while depth and posixpath.basename(folder).isidentifier():
         if len(parts) > depth and f"{folder}/__init__.py" not in files:

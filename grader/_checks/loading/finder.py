@@ -57,6 +57,14 @@ class Finder:
                 for name in [name for name in sys.modules if f"{name}.".startswith(f"{top}.")]:
                     del sys.modules[name]  # we imported it, and plain Python would not have
 
+    def uninstall(self) -> None:
+        os.chdir(self.root)
+        sys.path[:] = self._library_path
+        sys.meta_path.remove(self)
+        for name in self._modules:
+            sys.modules.pop(name, None)
+            sys.modules.pop(f"{name}.reference", None)
+
     def _is_library(self, top: str) -> bool:
         """Large tables are only looked into: a forked child pays for each object it touches."""
         return top not in self.own and (top in self._listed or top in sys.stdlib_module_names)

@@ -81,6 +81,11 @@ class Loader:
             self._variables.lines,
         )
 
+    def unload(self) -> None:
+        """Makes way for another answer. What the student's code itself changed stays changed."""
+        self._finder.uninstall()
+        self._programs.clear()
+
     def _run_file(self, path: str, names: dict[str, Any]) -> None:
         filename = Path(os.path.relpath(path, self._finder.root)).as_posix()
         if filename not in self._programs:  # its name was computed, so nobody saw it coming

@@ -59,6 +59,25 @@ class Program:
         return Place(self.filename, line - starts[index - 1] + 1, self.cells[starts[index - 1]])
 
     @cached_property
+    def nested(self) -> list[ast.AST]:
+        """Every statement, however deep."""
+        return list(statements.nested(self.tree.body, into_definitions=True))
+
+    @cached_property
+    def imports(self) -> list[ast.Import | ast.ImportFrom]:
+        return [node for node in self.nested if isinstance(node, statements.IMPORTS)]
+
+    def has_word(self, word: str) -> bool:
+        """Whether it stands anywhere but in a docstring. A stub's lists what is forbidden."""
+        return word in self.text and self.text.count(word) > self._docstrings.count(word)
+
+    @cached_property
+    def _docstrings(self) -> str:
+        values = (node.value for node in self.nested if isinstance(node, ast.Expr))
+        texts = (value.value for value in values if isinstance(value, ast.Constant))
+        return "\n".join(text for text in texts if isinstance(text, str))
+
+    @cached_property
     def packed(self) -> bytes:
         """What a `Loader` under the same Python needs. It never comes back from there."""
         file = self.filename, self.text, self.cells, list(map(tuple, self.steps))

@@ -29,14 +29,14 @@ def bound(statement: ast.stmt) -> set[str]:
         elif isinstance(node, IMPORTS):
             names |= {alias.asname or alias.name.partition(".")[0] for alias in node.names}
         else:
-            names |= {target.id for target in _targets(node) if isinstance(target, ast.Name)}
+            names |= {target.id for target in targets(node) if isinstance(target, ast.Name)}
     return names
 
 
 def changed(statement: ast.stmt) -> set[str]:
     """The names that it assigns into: `a` in `a[i] = x` or `a.b = x`."""
-    targets = (target for node in nested([statement]) for target in _targets(node))
-    return {_root(target) for target in targets if not isinstance(target, ast.Name)} - {""}
+    assigned = (target for node in nested([statement]) for target in targets(node))
+    return {_root(target) for target in assigned if not isinstance(target, ast.Name)} - {""}
 
 
 def imported(body: Iterable[ast.stmt], package: str = "") -> list[str]:
@@ -114,7 +114,7 @@ def _is_filler(node: ast.stmt) -> bool:
     )
 
 
-def _targets(node: ast.AST) -> Iterator[ast.expr]:
+def targets(node: ast.AST) -> Iterator[ast.expr]:
     pending: list[ast.expr] = []
     if isinstance(node, ast.Assign):
         pending += node.targets

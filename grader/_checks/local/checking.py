@@ -120,6 +120,6 @@ def unavailable(answer: Answer, *own: str) -> Iterator[Finding]:
     known |= {module.partition(".")[0] for module in answer.modules}
     known |= stand_ins.LIBRARIES if answer.setup.tolerant else set()
     for module, program in answer.modules.items():
-        for name in statements.imported(program.tree.body, answer.package(module)):
+        for name in statements.imported(program.imports, answer.package(module)):
             if name in REFUSED or (name.isidentifier() and name not in known):
                 yield Finding("unavailable", name=name)

@@ -161,10 +161,13 @@ class ProcessCaller:
                 self._look(waited=not sent)
 
     def _receive(self) -> bytes:
-        length = frame_length(self._read(HEADER_BYTES))
-        if length > MAX_BYTES:
+        self._await(HEADER_BYTES)
+        if (length := frame_length(self._buffer[:HEADER_BYTES])) > MAX_BYTES:
             raise self._malformed()
-        return bytes(self._read(length))
+        self._await(end := HEADER_BYTES + length)
+        data = bytes(self._buffer[HEADER_BYTES:end])
+        del self._buffer[:end]
+        return data
 
     def _decode(self, data: bytes) -> Any:
         try:
@@ -172,7 +175,7 @@ class ProcessCaller:
         except CodecError:
             raise self._malformed() from None
 
-    def _read(self, count: int) -> bytearray:
+    def _await(self, count: int) -> None:
         chunk: bytes | None = b""
         while len(self._buffer) < count:
             self._look(waited=chunk is None)
@@ -180,9 +183,6 @@ class ProcessCaller:
                 self.close()
                 raise self._stop(self._ending(-self._process.status()))
             self._buffer += chunk or b""
-        data = self._buffer[:count]
-        del self._buffer[:count]
-        return data
 
     def _look(self, waited: bool) -> None:
         try:

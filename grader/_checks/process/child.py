@@ -32,6 +32,7 @@ class Child:
         self._handles = Handles(+1, self._callback)
         self._tasks: dict[str, Any] = {}
         self._files: dict[str, Any] = {}  # the student's, by name
+        self._loader: Loader | None = None
 
     def live(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that it shows as a kill from outside
@@ -49,7 +50,10 @@ class Child:
             getattr(self, f"_{kind}")(*details)
 
     def _load(self, how: Any, count: int) -> None:
-        loader = Loader([self._read() for _ in range(count)], self._announce, self._files, **how)
+        if self._loader:
+            self._loader.unload()
+        packed = [self._read() for _ in range(count)]
+        loader = self._loader = Loader(packed, self._announce, self._files, **how)
         seed()
         defined, notes, failures, student_id, assigned = loader.load()
         self._tasks = {task: loader.names[task] for task in defined}
@@ -110,7 +114,8 @@ class Child:
         return decode(self._read(), self._handles.item)
 
     def _read(self) -> bytes:
-        self._flush()
+        if self._outbox:
+            self._flush()
         header = self._incoming.read(HEADER_BYTES)
         if not header:
             os._exit(0)

@@ -45,6 +45,10 @@ class Sequences(_Collection, Adapter):
     def _class(self, value: Any) -> Any:
         return tuple if isinstance(value, tuple) else list
 
+    def receive(self, tag: str, parts: list[Any], inner: Change) -> Any:
+        items = [inner(part) if type(part) in (list, dict) else part for part in parts]
+        return tuple(items) if tag == "tuple" else items
+
     def identical(self, copy: Any, original: Any) -> bool:
         return len(copy) == len(original) and all(map(base.identical, copy, original))
 

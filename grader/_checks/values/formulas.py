@@ -22,6 +22,12 @@ class Formula:
     def _function(self) -> Any:
         return eval(self._source, {"np": np, **self._values})
 
+    @cached_property
+    def is_pure(self) -> bool:
+        """Whether the same arguments always give the same result."""
+        are_numbers = all(isinstance(v, float | int | np.ndarray) for v in self._values.values())
+        return are_numbers and "random" not in self._source
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._function(*args, **kwargs)
 

@@ -13,9 +13,11 @@ from .base import MAX_DEPTH, Adapter, Change, Difference, Tolerance, exactly, un
 
 MAX_CONDITION = 100  # of a drawn matrix
 _MAX_LENGTH = 1 << 24
+_largest = np.maximum.reduce
 _DTYPES: dict[str, np.dtype[Any]] = {
     np.dtype(name).kind: np.dtype(name) for name in ("|b1", "<i8", "<u8", "<f8", "<c16")
 }
+_FLOAT = _DTYPES["f"]  # nearly every value is an array of these, so they get a short cut
 
 
 class Numbers(Adapter):
@@ -26,6 +28,8 @@ class Numbers(Adapter):
     annotations: ClassVar = {"float": "float", "int": "int", "bool": "bool"}
 
     def plain(self, value: Any, inner: Change) -> Any:
+        if type(value) is np.ndarray and value.dtype is _FLOAT:
+            return value.copy("K")
         if not isinstance(value, np.ndarray):
             if isinstance(value, complex | np.complexfloating):
                 return _without_zero_imaginary(np.array(value)).item()
@@ -45,6 +49,8 @@ class Numbers(Adapter):
         return value.size * max(value.itemsize, 1) if isinstance(value, np.ndarray) else 0
 
     def send(self, value: Any, inner: Change) -> Any:
+        if type(value) is np.ndarray and value.dtype is _FLOAT:
+            return ["array", "f", value.shape, b2a_base64(value.tobytes(), newline=False).decode()]
         if isinstance(value, complex):
             return ["complex", value.real, value.imag]
         if not isinstance(value, np.ndarray | np.generic):
@@ -189,8 +195,8 @@ def _compare_finite(actual: Any, expected: Any, tolerance: Tolerance) -> Differe
     """The usual case, quickly. None if a NaN, an infinity or a tolerance of 0 needs more care."""
     if isinstance(expected, float):
         gap, scale = abs(float(actual) - float(expected)), abs(float(expected))
-    elif (scale := float(abs(expected).max())) < np.inf:
-        gap = float(abs(actual - expected).max())
+    elif (scale := float(_largest(abs(expected), None))) < np.inf:
+        gap = float(_largest(abs(actual - expected), None))
     else:
         return None
     allowed = tolerance.absolute + tolerance.relative * scale
