@@ -1,4 +1,4 @@
-"""python -m benchmarks [speed] [imports] [scale] [term] [overload] [release]"""
+"""python -m benchmarks [NAME...]"""
 
 import csv
 import os
@@ -9,57 +9,25 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks import peers
-from benchmarks.made_up import is_wrong, write_assignment, write_class
+from benchmarks import speed
+from benchmarks.made_up import is_wrong, write_class
 from benchmarks.made_up_term import term_totals, write_term
 from benchmarks.running import GRADER, full_marks, peak_megabytes, seconds
 from grader._course.location import BUNDLED
 
 CLASS = 300
-ROUNDS = 5
 ASSIGNMENTS = 10
 
 
-def batch(work: Path, jobs: int, *course: object, fresh: bool = True) -> tuple[object, ...]:
-    out = work.with_suffix(".out")
-    if fresh:
-        shutil.rmtree(out, ignore_errors=True)
-    return GRADER, *course, "batch", work, "-e", "ridge", "--jobs", jobs, "--out", out
+def batch(work: Path, jobs: int, *course: object) -> tuple[object, ...]:
+    command, *options = speed.batch(work, jobs, "-e", "ridge", "--no-search")
+    return command, *course, *options
 
 
 def check_grades(work: Path, size: int, all_right: bool = False) -> None:
     wanted = {number: all_right or not is_wrong(number) for number in range(size)}
     if full_marks(work.with_suffix(".out")) != wanted:
         raise SystemExit(f"The grades of {work.name} are wrong.")
-
-
-def speed(place: Path) -> None:
-    """Each round gives the peers a fifth of the class, so that drift touches all alike."""
-    work, commands = write_class(place / "class", CLASS), peers.commands(place / "peers")
-    students = sorted(work.iterdir())
-    runs: dict[str, list[float]] = {}
-
-    def note(name: str, value: float) -> None:
-        runs.setdefault(name, []).append(value)
-
-    for start in range(ROUNDS):
-        for name, command in commands.items():
-            share = [shutil.copytree(s, place / name / s.name) for s in students[start::ROUNDS]]
-            times = [seconds(*command, cwd=s, status=is_wrong(int(s.name))) for s in share]
-            note(name, sum(times) / len(times))
-        for jobs in (2, 1):
-            note(f"batch --jobs {jobs}", seconds(*batch(work, jobs)) / CLASS)
-            check_grades(work, CLASS)
-        note("batch again", seconds(*batch(work, 1, fresh=False)) / CLASS)
-        note("grade", sum(seconds(GRADER, "grade", s, "-e", "ridge") for s in students[:6]) / 6)
-        note("--help", median(seconds(GRADER, "--help") for _ in range(5)))
-    cost = {name: median(values) for name, values in runs.items()}
-    for name, value in cost.items():
-        spread = f"{1000 * min(runs[name]):.1f} to {1000 * max(runs[name]):.1f}"
-        ratio = f"{value / cost['pytest']:.3f} of pytest, or {cost['pytest'] / value:.1f}x as fast"
-        print(f"{name:18} {1000 * value:7.1f} ms ({spread}): {ratio}")
-    print(f"two jobs: {cost['batch --jobs 1'] / cost['batch --jobs 2']:.2f}x as fast as one")
-    print(f"a rerun: {cost['batch --jobs 1'] / cost['batch again']:.1f}x as fast as the first")
 
 
 def imports(place: Path) -> None:
@@ -131,27 +99,11 @@ def overload(place: Path) -> None:
     print(f"1,000 right submissions got full marks beside {len(load)} busy loops, in {took:.0f} s")
 
 
-def release(place: Path) -> None:
-    """The regression assignment, in turns with the `grader` command that $OTHER_GRADER names."""
-    work = write_assignment(place / "class", CLASS // 2, "regression")
-    runs: dict[str, list[float]] = {GRADER: [], os.environ["OTHER_GRADER"]: []}
-    grades = set()
-    for turn in range(ROUNDS):
-        for command in list(runs)[:: 1 if turn % 2 else -1]:
-            shutil.rmtree(out := place / "out", ignore_errors=True)
-            options = ("-a", "regression", "--jobs", 1, "--out", out)
-            took = seconds(command, "batch", work, *options, cwd=place)
-            runs[command].append(1000 * took / (CLASS // 2))
-            grades.add((out / "grades.csv").read_bytes())
-    for command, times in runs.items():
-        print(f"{command}: {median(times):.1f} ms each ({min(times):.1f} to {max(times):.1f})")
-    print(f"The grades {'are the same' if len(grades) == 1 else 'differ'}.")
-
-
-BENCHMARKS = {each.__name__: each for each in (speed, imports, scale, term, overload, release)}
+SPEED = (speed.assignment, speed.ridge, speed.svm, speed.release)
+BENCHMARKS = {each.__name__: each for each in (*SPEED, imports, scale, term, overload)}
 
 if not set(sys.argv[1:]) <= BENCHMARKS.keys():
-    raise SystemExit(__doc__)
-for chosen in sys.argv[1:] or ["speed"]:
+    raise SystemExit(f"{__doc__}\nThe names: {', '.join(BENCHMARKS)}")
+for chosen in sys.argv[1:] or ["assignment"]:
     with tempfile.TemporaryDirectory() as folder:
         BENCHMARKS[chosen](Path(folder))

@@ -1,11 +1,10 @@
-"""Made-up classes: of `ridge` submissions, a third of them wrong, or of a whole assignment."""
+"""Made-up classes: of `ridge` submissions, a third of them wrong, or of references."""
 
 import random
 from pathlib import Path
 
 from grader._course.course import load_course
 from grader._course.location import BUNDLED
-from grader._verify.mutants import mutants
 
 _LOSS = (
     "return np.sum((Phi @ w - y) ** 2) + lam * w @ w",
@@ -75,16 +74,13 @@ def write_class(folder: Path, size: int, all_right: bool = False, imports: str =
     return folder
 
 
-def write_assignment(folder: Path, size: int, name: str) -> Path:
-    """Each file is a reference with a line of its own, and every fifth is a mutant of that."""
+def write_references(folder: Path, size: int, assignment: str) -> Path:
+    """Each file is a reference with a line of its own."""
     course = load_course(BUNDLED)
-    for index, exercise in enumerate(course.select(assignments=[name])):
-        source = (course.solutions / exercise.id / "reference.py").read_text("utf-8")
-        source = source.replace(".reference import", " import")
-        wrong = [text for _, _, text in mutants(source)]
+    for exercise in course.select(assignments=[assignment]):
+        source = course.reference(exercise).read_text("utf-8").replace(".reference im", " im")
         for number in range(size):
-            text = wrong[number // 5 % len(wrong)] if (number + index) % 5 == 0 else source
             path = folder / f"{number:05}" / f"{exercise.id}.py"
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(f"{text}\n\nAUTHOR = {number}\n", encoding="utf-8")
+            path.write_text(f"{source}\n\nAUTHOR = {number}\n", encoding="utf-8")
     return folder

@@ -164,10 +164,10 @@ class Judge:
                 self._spare.keep(runner, setup)
         finally:
             runner.restart()
-        if runner.loaded and not all(task.earned for task in result.tasks):
-            if not self.sandbox.scratch.has_room():
-                self._spare.close()
-                self.sandbox.require_room()
+        has_failed = runner.loaded and not all(task.earned for task in result.tasks)
+        if has_failed and not self.sandbox.scratch.has_room():
+            self._spare.close()
+            self.sandbox.require_room()
         return result
 
 
