@@ -3,11 +3,13 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from itertools import groupby, pairwise
+from collections.abc import Mapping
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
+
+from grader._math_layout import wrappable
 
 MAX_EXPANDED = 20_000  # characters that the macros of one formula may produce
 
@@ -72,17 +74,7 @@ def mathml(latex: str, display: bool) -> str:
         for before, sign in pairwise(element):
             if sign.text in ("−", "±") and before.text in _BEFORE_A_SIGN:
                 sign.set("form", "prefix")
-    parts = _clauses(root) if display else [root]
-    return "".join(ElementTree.tostring(part, encoding="unicode") for part in parts)
-
-
-def _clauses(root: ElementTree.Element) -> Iterator[ElementTree.Element]:
-    """MathML never wraps. Cut at each \\quad, the parts can go below one another on a phone."""
-    for is_gap, clause in groupby(root[0], lambda part: part.get("width") in ("1em", "2em")):
-        if not is_gap:
-            math = ElementTree.Element(root.tag, root.attrib)
-            math.extend(list(clause))
-            yield math
+    return "".join(ElementTree.tostring(part, encoding="unicode") for part in wrappable(root))
 
 
 def _styled(letter: str, variant: str) -> str:

@@ -16,6 +16,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader._latex import expand, mathml
+from grader._math_layout import SHRINKING
 
 # Limits for untrusted text. Past them it is still shown, as it was typed.
 MAX_TEXT = 200_000
@@ -30,10 +31,13 @@ math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaV
 div.math { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: safe center;
   gap: .5em 1.4em; overflow-x: auto; overflow-y: hidden; padding: .4em 0; margin: .6em 0; }
 div.math math { flex: none; }
+div.math span { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: safe center;
+  row-gap: .3em; min-width: 0; }
 /* Chromium ignores columnalign. */
 mtd[columnalign="left"] { text-align: left; text-align: -webkit-left; }
 mtd[columnalign="right"] { text-align: right; text-align: -webkit-right; }
-mtable[displaystyle="true"] mtd { padding-left: 0; padding-right: 0; }""")
+mtable[displaystyle="true"] mtd { padding-left: 0; padding-right: 0; }
+""") + Markup(SHRINKING)
 
 _PASTED = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 _WEB_ADDRESS = re.compile(r"https?://.{1,1000}", re.IGNORECASE)

@@ -5,20 +5,24 @@ Neither needs another file: images are embedded, and the course's macros are wri
 
 import base64
 import re
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import groupby
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader._course.course import Course
 from grader._course.spec import Exercise
 from grader._course.templates import macros, render
 from grader._errors import InputError
-from grader._handout.text import problem
+from grader._handout.definitions import define
+from grader._handout.tables import fit_tables
+from grader._handout.text import default, describe, problem, rules
 from grader._latex import UnknownCommand, expand, mathml
 from grader._markdown import STYLE, parser
 
@@ -38,17 +42,47 @@ def render_statement(course: Course, exercise: Exercise) -> str:
     # A summary is also a docstring, in which * multiplies and _ is part of a name.
     blocks, inline = _parser(course, exercise), _parser(course, exercise)
     inline.disable(["emphasis", "link"])
+    fit_tables(blocks)
+
+    def prose(text: str) -> Markup:
+        return Markup(inline.renderInline(text))
+
+    def docstring(text: str) -> Markup:
+        """Text that was written for the stub need not be valid Markdown."""
+        try:
+            return prose(text)
+        except InputError:
+            return escape(text)
+
     return render(
         course.root,
         "handout/statement.html.j2",
+        course=course,
         course_title=course.settings.title,
         exercise=exercise,
         markdown=lambda text: Markup(blocks.render(text)),
-        prose=lambda text: Markup(inline.renderInline(text)),
+        prose=prose,
+        docstring=docstring,
+        blocks=_blocks,
+        define=partial(define, course, exercise),
+        describe=describe,
+        default=default,
+        rules=rules,
+        forbidden=partial(course.forbidden, exercise),
         math_style=STYLE,
         kind=partial(macros, course.root),
         problem=problem,
     )
+
+
+def _blocks(text: str) -> Iterator[tuple[bool, str]]:
+    """Each paragraph, and whether it is indented, as an example in a docstring is."""
+    for paragraph in re.split(r"\n\s*\n", text.strip()):
+        if "$$" in paragraph:  # a formula may go on in an indented line
+            yield False, paragraph
+            continue
+        for is_code, lines in groupby(paragraph.splitlines(), lambda line: line.startswith("  ")):
+            yield is_code, textwrap.dedent("\n".join(lines))
 
 
 def notebook_markdown(course: Course, exercise: Exercise, text: str) -> str:

@@ -34,17 +34,18 @@ def _annotation(value: Value) -> str:
     return f"{text} | None" if _has_default(value) and value.default is None else text
 
 
-def _default(value: Value) -> str:
+def default(value: Value) -> str:
+    """What follows an argument's name and type, if it has a default."""
     text = repr(value.default)
-    return f'float("{text}")' if isinstance(value.default, float) and "n" in text else text
+    text = f'float("{text}")' if isinstance(value.default, float) and "n" in text else text
+    return f" = {text}" if _has_default(value) else ""
 
 
 def signature(name: str, args: Mapping[str, Value], returns: Collection[Value], depth: int) -> str:
     """The `def` line of a function or, at a depth of 1, of a method."""
     parameters = ["self"] if depth else []
     for arg, value in args.items():
-        default = f" = {_default(value)}" if _has_default(value) else ""
-        parameters.append(f"{arg}: {_annotation(value)}{default}")
+        parameters.append(f"{arg}: {_annotation(value)}{default(value)}")
     result = ", ".join(map(_annotation, returns)) or "None"
     if len(returns) > 1:
         result = f"tuple[{result}]"
