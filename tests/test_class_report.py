@@ -7,7 +7,7 @@ import pytest
 from pages import RIGHT, browser_page, fits, small_course
 from support import grader, write
 
-from grader._report.site import page_name
+from grader._report.rows import page_name
 
 ODD = "<img src=x onerror=alert(1)> #?%"
 SQUARED = RIGHT.replace("2 * x", "x * x")
@@ -76,7 +76,9 @@ def test_the_figures_are_right(page):
 def test_what_needs_a_human_is_listed(page):
     assert "stray.txt" in page.inner_text("#attention")
     findings = page.locator("#attention .finding")
-    assert findings.filter(has_text="lines.total").locator("a").all_text_contents() == ["cy", "di"]
+    people = findings.filter(has_text="lines.total").locator(".people a")
+    assert people.all_text_contents() == ["cy", "di"]
+    assert "Zoë" not in page.inner_text("#attention")  # her note needs no decision
     assert findings.filter(has_text="Zoë").count() == 1
 
 

@@ -6,6 +6,7 @@ import io
 import shutil
 
 import pytest
+from pages import accessibility_faults, browser_page, fits
 from support import ROOT, grader
 
 from grader._course.course import load_course
@@ -63,3 +64,11 @@ def test_starter_code_and_a_pasted_given_module_make_nobody_look_alike():
     for student in ("ada", "bo"):
         corpus.add(student, {"housing": pasted})
     assert corpus.rank(1) == []
+
+
+def test_a_page_with_written_answers_fits_a_phone_and_is_accessible(graded):
+    with browser_page() as page:
+        page.goto((graded / "staff/amira.html").as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+        assert page.locator(".answer math").count() and page.locator(".answer img").count()
+        assert fits(page) and accessibility_faults(page) == []

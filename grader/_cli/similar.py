@@ -8,22 +8,20 @@ from grader._output.plain import one_line
 
 @click.command("similar")
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option(
-    "--top", type=click.IntRange(1, 1000), default=25, metavar="N", help="Pairs. Default: 25."
-)
+@click.option("--top", type=click.IntRange(1, 1000), metavar="N", help="Pairs. Default: 25.")
 @click.option("--out", type=PATH, metavar="FILE", help="The page. Default: DIR/similar.html.")
-def command(folder: Path, top: int, out: Path | None) -> None:
+def command(folder: Path, top: int | None, out: Path | None) -> None:
     """Rank look-alike submissions and show them side by side.
 
     DIR is the --out folder of `grader batch`. No score changes.
     """
     from grader._gradebook.book import Gradebook
-    from grader._similar.evidence import find_pairs, render_page
+    from grader._similar.evidence import PAGE, TOP, find_pairs, render_page
 
-    out = out or folder / "similar.html"
+    out = out or folder / PAGE
     with Gradebook.open(folder) as book:
         course = reopen_course(book.course_root)
-        pairs, names = find_pairs(book, course, top)
+        pairs, names = find_pairs(book, course, top or TOP)
         emit(render_page(book, course, pairs, names), out)
     rows = [("Score", "Student", "Student", "Most alike in")]
     for pair in pairs:

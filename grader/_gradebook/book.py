@@ -6,6 +6,7 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -69,6 +70,13 @@ class Gradebook:
         """Everyone, by id, without the cost of parsing results."""
         for student in self._db.execute("SELECT * FROM students ORDER BY student"):
             yield self._marks(student)
+
+    @property
+    def graded_at(self) -> datetime | None:
+        """When the newest result was saved."""
+        (text,) = self._db.execute("SELECT max(graded_at) FROM results").fetchone()
+        with damage.reported(self.folder, "results", text):
+            return datetime.fromisoformat(f"{text}+00:00") if text else None
 
     @property
     def has_roster(self) -> bool:

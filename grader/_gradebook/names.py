@@ -9,7 +9,8 @@ MAX_WORDS = 10
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _APOSTROPHES = re.compile(r"['`´‘’ʻʼʹ′]")
 # Letters that Unicode does not take apart.
-_PLAIN = str.maketrans("đðøłıħŧ", "ddoliht") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
+PLAIN_LETTERS = dict(zip("đðøłıħŧæœþ", [*"ddoliht", "ae", "oe", "th"], strict=True))
+_PLAIN = str.maketrans(PLAIN_LETTERS)
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 

@@ -68,7 +68,7 @@ def marks_of(
             failed = name in results and results[name]["score"] is None
             cause = "the grader failed" if failed else "it is not graded yet"
             flags.append(f"No score for {name}: {cause}.")
-        flags += [f"Late by {days(each.days)}." for each in lateness.values() if each.days]
+        flags += [late_flag(each.days) for each in lateness.values() if each.days]
     return Marks(
         student=student.student,
         name=student.person.name,
@@ -120,6 +120,10 @@ def automatic_scores(scheme: Scheme, student: Enrolment, results: Mapping[str, R
         for task in part.points:
             scores[f"{name}.{task}"] = 0.0 if student.digest is None else graded.get(task)
     return scores
+
+
+def late_flag(count: int) -> str:
+    return f"Late by {days(count)}."
 
 
 def no_time_flag(layout: str) -> str:

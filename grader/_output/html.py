@@ -13,7 +13,7 @@ from grader._gradebook.commands import override_command
 from grader._gradebook.scoring import days
 from grader._gradebook.standing import Standing
 from grader._markdown import STYLE
-from grader._output import pictures, words, written
+from grader._output import overview, pictures, words, written
 from grader._output.plain import XML_ESCAPE, defuse, printable
 from grader._result import Result
 
@@ -60,6 +60,7 @@ def page(course: Course, name: str, /, **context: Any) -> str:
     shared = {
         "course": course,
         "words": words,
+        "overview": overview,
         "prose": _prose,
         "draw": pictures.draw,
         "days": days,

@@ -5,37 +5,12 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from grader._gradebook.standing import Marks
-from grader._output.plain import points
 from grader._output.words import count_points, is_absent
 from grader._points import rounded
+from grader._report.rows import StudentRow
 from grader._result import Example, Result, TaskResult
 
 BINS = 10
-
-
-@dataclass(frozen=True, kw_only=True)
-class StudentRow(Marks):
-    """A student's line in the table."""
-
-    page: str
-
-    @property
-    def remarks(self) -> list[str]:
-        remarks = {
-            "no submission": not self.submitted,
-            "not graded": self.lacks_score,
-            "excused": self.excused,
-            f"{points(self.pending)} pending": self.pending,
-            "late": self.days_late or self.late_without_time,
-            "manual mark": self.overrides,
-            "flagged": self.flags,
-        }
-        return [remark for remark, applies in remarks.items() if applies]
-
-    @property
-    def label(self) -> str:
-        return self.name or self.student
 
 
 @dataclass
@@ -76,12 +51,22 @@ class Observation:
         return len({row.team or (row.student,) for row in self.rows})
 
 
+@dataclass(frozen=True)
+class LookAlike:
+    students: tuple[str, str]
+    labels: list[str]
+    score: float
+    exercise: str  # in which they are most alike
+    anchor: str
+
+
 class ClassFigures:
     """The class page gets this as `summary`."""
 
     def __init__(self) -> None:
         self.rows: list[StudentRow] = []
         self.tasks: dict[str, TaskFigures] = {}
+        self.look_alikes: list[LookAlike] = []
         self.unconfined = 0
         self.percents: list[float] = []  # of those who have a score
         self._observations: dict[str, dict[tuple[str, str], Observation]] = defaultdict(dict)
@@ -89,7 +74,7 @@ class ClassFigures:
     def add(self, row: StudentRow, result: Result | None) -> None:
         self.rows.append(row)
         for flag in row.flags:
-            self._note("flag", row, Observation("", flag))
+            self._note("flag" if flag in row.concerns else "late", row, Observation("", flag))
         if not result or row.excused:
             return
         self.unconfined += result.isolation == "process"
@@ -123,6 +108,18 @@ class ClassFigures:
     def findings(self, kind: str, least: int = 1) -> list[Observation]:
         found = (each for each in self._observations[kind].values() if each.submissions >= least)
         return sorted(found, key=lambda each: -len(each.rows))
+
+    def rows_by(self, attribute: str) -> dict[str, list[StudentRow]]:
+        found = defaultdict(list)
+        for row in self.rows:
+            if value := getattr(row, attribute):
+                found[value].append(row)
+        return dict(found)
+
+    def look_alikes_in(self, found: Observation) -> list[LookAlike]:
+        """A shared mistake adds to the evidence. A shared wait for a marker does not."""
+        students = {row.student for row in found.rows if found.task not in row.unmarked}
+        return [pair for pair in self.look_alikes if students.issuperset(pair.students)]
 
     def histogram(self) -> list[int]:
         counts = [0] * BINS

@@ -1,62 +1,90 @@
-"""Writes `index.html` and `staff/` for staff, and `feedback/` for students."""
+"""Writes `index.html`, `similar.html` and `staff/` for staff, and `feedback/` for students."""
 
 import base64
 import hashlib
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from grader._course import templates
 from grader._course.course import Course
 from grader._gradebook.book import Gradebook
 from grader._gradebook.finding import in_sections
+from grader._gradebook.names import PLAIN_LETTERS
+from grader._gradebook.scheme import Scheme
 from grader._output import html
-from grader._output.plain import printable
-from grader._report.figures import ClassFigures, StudentRow
+from grader._output.plain import first_few, printable
+from grader._report.figures import ClassFigures, LookAlike
+from grader._report.rows import StudentRow, labels, page_name
+from grader._similar import evidence
 
-# Lower case only, since some file systems ignore case. Windows reserves the devices' names.
-_PLAIN = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}")
 _OURS = b'<meta name="generator" content="mlgrader">'
+_SCRIPTS = ("pages/tables.js", "pages/class.js")
 
 
 def write_site(book: Gradebook, course: Course, sections: Sequence[str] = ()) -> ClassFigures:
     """Pages that an earlier run wrote for other sections stay."""
     folder, figures = book.folder, ClassFigures()
     everyone = list(book.marks())
-    chosen = in_sections(everyone, sections)
+    chosen, named = in_sections(everyone, sections), labels(everyone)
     for subfolder in ("feedback", "staff"):
         (folder / subfolder).mkdir(exist_ok=True)
-    for marks in chosen:
-        standing, name = book.standing(marks), page_name(marks.student)
-        figures.add(StudentRow(**vars(marks), page=name), standing.result)
+    for number, marks in enumerate(chosen):
+        standing = book.standing(marks)
+        row = StudentRow(**vars(marks), number=number, label=named[marks.student])
+        figures.add(row, standing.result)
         feedback = html.feedback_page(standing, course, folder)
-        (folder / "feedback" / name).write_bytes(feedback.encode())
+        (folder / "feedback" / row.page).write_bytes(feedback.encode())
         staff = html.staff_page(standing, course, folder, book.override_log(marks.student))
-        (folder / "staff" / name).write_bytes(staff.encode())
+        (folder / "staff" / row.page).write_bytes(staff.encode())
     for subfolder in ("feedback", "staff"):
         _remove_stale(folder / subfolder, {page_name(marks.student) for marks in everyone})
-    # The page's security policy lets this one script run, and no other.
-    script = printable(templates.render(course.root, "pages/tables.js"))
-    index = html.page(
-        course,
-        "class",
-        summary=figures,
-        sections=sections,
-        unassigned=book.unassigned(),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
-    (folder / "index.html").write_bytes(index.encode())
+    shown = {marks.student for marks in chosen}
+    pairs = _write_look_alikes(book, course, named)
+    figures.look_alikes = [pair for pair in pairs if not shown.isdisjoint(pair.students)]
+    (folder / "index.html").write_bytes(_class_page(book, course, figures, sections).encode())
     return figures
 
 
-def page_name(student: str) -> str:
-    """A file name that is this student's alone, is safe in a link, and is the same in every run."""
-    if _PLAIN.fullmatch(student):
-        return f"{student}.html"
-    readable = "-".join(re.findall(r"\w+", student))[:48] or "student"
-    digest = hashlib.sha256(student.encode(errors="surrogatepass")).hexdigest()[:12]
-    return f"{readable}~{digest}.html"
+def _write_look_alikes(
+    book: Gradebook, course: Course, named: Mapping[str, str]
+) -> Iterator[LookAlike]:
+    pairs, names = evidence.find_pairs(book, course, evidence.TOP)
+    page = evidence.render_page(book, course, pairs, names)
+    (book.folder / evidence.PAGE).write_bytes(page.encode())
+    return (
+        LookAlike(
+            p.students, [named[s] for s in p.students], p.score, p.matches[0].exercise, p.anchor
+        )
+        for p in pairs
+    )
+
+
+def _class_page(
+    book: Gradebook, course: Course, figures: ClassFigures, sections: Sequence[str]
+) -> str:
+    # The page's security policy lets this one script run, and no other.
+    script = printable("\n".join(templates.render(course.root, name) for name in _SCRIPTS))
+    graded_at, zone = book.graded_at, course.settings.timezone
+    return html.page(
+        course,
+        "class",
+        summary=figures,
+        assignment=_assignment(book.scheme, course),
+        graded_at=graded_at.astimezone(ZoneInfo(zone)) if graded_at and zone else graded_at,
+        sections=sections,
+        unassigned=book.unassigned(),
+        letters=PLAIN_LETTERS,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _assignment(scheme: Scheme, course: Course) -> str:
+    """A gradebook of format 1 may name none, and a course need not have any."""
+    titles = [each.title or each.name for each in scheme.assignments]
+    exercises = (course.exercises.get(name) for name in scheme.parts)
+    return first_few(titles or [each.title for each in exercises if each], 3)
 
 
 def _remove_stale(subfolder: Path, current: set[str]) -> None:

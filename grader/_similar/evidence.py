@@ -12,6 +12,8 @@ from grader._output import html
 from grader._similar.ranking import Corpus, Match, Pair
 from grader._similar.structure import features
 
+PAGE = "similar.html"
+TOP = 25  # pairs, unless more are asked for
 CONTEXT = 3  # lines on each side of a shared one
 SHOWN_MATCHES = 4  # exercises for each pair
 SHOWN_LINES = 300

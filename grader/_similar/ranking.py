@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -35,6 +36,11 @@ class Pair:
     @property
     def score(self) -> float:
         return sum(match.score for match in self.matches)
+
+    @property
+    def anchor(self) -> str:
+        """Its place on the page, whatever its rank."""
+        return f"pair-{zlib.crc32(ascii(self.students).encode()):08x}"
 
 
 class Corpus:

@@ -1,12 +1,8 @@
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-function sortBy(header) {
-  const body = header.closest("table").tBodies[0];
+function sorted(rows, header, sign) {
   const numeric = header.classList.contains("number");
-  const sign = header.ariaSort === "ascending" ? -1 : 1;
-  for (const other of header.parentElement.cells) other.ariaSort = null;
-  header.ariaSort = sign > 0 ? "ascending" : "descending";
-  const entries = [...body.rows].map((row) => {
+  const entries = rows.map((row) => {
     const text = row.cells[header.cellIndex].textContent.trim();
     const key = numeric ? parseFloat(text) : text;
     return { row, key, blank: numeric ? Number.isNaN(key) : !key };
@@ -14,23 +10,25 @@ function sortBy(header) {
   // Blanks go last in either direction: a missing score is not a low one.
   const compare = numeric ? (a, b) => a - b : collator.compare;
   entries.sort((a, b) => (a.blank || b.blank ? a.blank - b.blank : sign * compare(a.key, b.key)));
-  body.replaceChildren();
-  for (const { row } of entries) body.append(row);
+  return entries.map(({ row }) => row);
 }
 
-for (const button of document.querySelectorAll(".sortable th button")) {
-  button.addEventListener("click", () => sortBy(button.parentElement));
+function markSorted(table, column, sign) {
+  for (const header of table.tHead.rows[0].cells) {
+    header.ariaSort = header.cellIndex !== column ? null : sign > 0 ? "ascending" : "descending";
+  }
 }
 
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const students = [...document.querySelectorAll("#students tbody tr")].map((row) => {
-  const cells = [...row.cells].filter((cell) => !cell.className);
-  return { row, text: fold(cells.map((cell) => cell.textContent).join(" ")) };
-});
+function onSort(table, sort) {
+  for (const button of table.querySelectorAll("th button")) {
+    const header = button.parentElement;
+    button.addEventListener("click", () => sort(header, header.ariaSort === "ascending" ? -1 : 1));
+  }
+}
 
-document.getElementById("search").addEventListener("input", (event) => {
-  const terms = fold(event.target.value).split(/\s+/);
-  for (const { row, text } of students) row.hidden = !terms.every((term) => text.includes(term));
-  const shown = students.filter(({ row }) => !row.hidden).length;
-  document.getElementById("shown").value = `${shown} of ${students.length}`;
-});
+for (const table of document.querySelectorAll("table.sortable")) {
+  onSort(table, (header, sign) => {
+    markSorted(table, header.cellIndex, sign);
+    table.tBodies[0].append(...sorted([...table.tBodies[0].rows], header, sign));
+  });
+}
