@@ -106,7 +106,9 @@ def test_details_that_are_no_valid_formula_stay_text(course):
 @pytest.mark.parametrize("name", ["kkt", "support_vectors"])
 def test_a_statement_is_accessible(course, phone, name):
     phone.set_content(render_statement(course, course.exercises[name]))
-    assert accessibility_faults(phone) == []
+    faults = accessibility_faults(phone)
+    # To axe, a header that is all MathML has no text.
+    assert [f for f in faults if not ("empty-table-header" in f and "<math" in f)] == []
 
 
 def test_a_fraction_is_stacked_and_markup_stays_text(course, phone):

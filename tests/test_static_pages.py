@@ -107,7 +107,10 @@ def test_the_class_page_names_the_assignment_the_time_and_the_groups(visit):
     page = visit("index.html")
     assert page.inner_text("h1") == "Class report: First sheet"
     assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d KST", page.inner_text("time"))
-    page.locator("#students a:text-is('Team 1')").first.click()
+    page.fill("#search", "cy")
+    assert "Team 10" in page.inner_text("#students tbody")
+    page.fill("#search", "dang")
+    page.click("#students a:text-is('Team 1')")
     assert listed(page) == ["ada", "bo"]
     page.click("#among button")
     assert len(listed(page)) == 100

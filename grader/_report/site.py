@@ -41,7 +41,7 @@ def write_site(book: Gradebook, course: Course, sections: Sequence[str] = ()) ->
         _remove_stale(folder / subfolder, {page_name(marks.student) for marks in everyone})
     shown = {marks.student for marks in chosen}
     pairs = _write_look_alikes(book, course, named)
-    figures.look_alikes = [pair for pair in pairs if not shown.isdisjoint(pair.students)]
+    figures.look_alikes = [pair for pair in pairs if shown.issuperset(pair.students)]
     (folder / "index.html").write_bytes(_class_page(book, course, figures, sections).encode())
     return figures
 
