@@ -22,7 +22,7 @@ def _draw(ax, data, cases):
         label = f"{name}: λ = ({multipliers})"
         ax.plot(*np.asarray(x, dtype=float).reshape(2), marker, color=color, label=label)
     ax.set(**LIMITS, xlabel="x", ylabel="y", aspect="equal")
-    ax.legend(loc="lower right", fontsize="small")
+    ax.legend()
 
 
 def kkt_cases(ax, answers, data):

@@ -15,7 +15,7 @@ def _draw(ax, objective, constraint, answer, reach):
     ax.plot([], [], color=BLUE, linewidth=2, label="constraint")
     ax.plot(*x, "o", color=ORANGE, label=f"({x[0]:.3g}, {x[1]:.3g}), λ = {lam:.3g}")
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), xlabel="x", ylabel="y", aspect="equal")
-    ax.legend(loc="best", fontsize="small")
+    ax.legend()
 
 
 def minimize_on_sphere(ax, answers, data):

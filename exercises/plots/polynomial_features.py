@@ -7,4 +7,4 @@ def fit_polynomial(ax, answers, data):
         w = np.ravel(w)
         ax.plot(data["grid"], data["basis"][:, : len(w)] @ w, style, label=f"degree {degree}")
     ax.set(xlabel="x", ylabel="y", ylim=(-2.2, 2.2))
-    ax.legend(loc="lower right")
+    ax.legend()

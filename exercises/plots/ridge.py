@@ -6,4 +6,4 @@ def ridge_fit(ax, answers, data):
     for index, path in enumerate(np.array([np.ravel(w) for w in answers]).T):
         ax.plot(data["lams"], path, label=f"w[{index}]")
     ax.set(xscale="log", xlabel="λ", ylabel="weight")
-    ax.legend(loc="upper right")
+    ax.legend()

@@ -11,4 +11,4 @@ def solve_dual(ax, answers, data):
             ax.annotate(f"{lam[i]:.3g}", X[i], xytext=(12, 8), textcoords="offset points")
     ax.margins(0.15)
     ax.set(xlabel="x₁", ylabel="x₂", aspect="equal")
-    ax.legend(fontsize="small")
+    ax.legend()

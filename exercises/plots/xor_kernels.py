@@ -4,7 +4,7 @@ import numpy as np
 def _classes(ax, points, y):
     ax.scatter(*points[y > 0].T, s=20, marker="o", color="tab:blue", label="y = +1")
     ax.scatter(*points[y < 0].T, s=20, marker="s", color="tab:orange", label="y = −1")
-    ax.legend(fontsize="small", loc="upper center", ncols=2, borderaxespad=0.2)
+    ax.legend()
 
 
 def xor_features(ax, answers, data):

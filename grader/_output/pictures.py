@@ -5,10 +5,8 @@ A class gives few different answers, so drawings are cached by what they show.
 
 import base64
 import copy
-import io
 import logging
 import runpy
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -20,10 +18,10 @@ import numpy as np
 from grader._checks.values.base import conform
 from grader._checks.values.formulas import pack, unpack
 from grader._course.course import Course, load_course
+from grader._output.drawing import Backdrop, Plot
 from grader._result import TaskResult
 
 CACHED_DRAWINGS = 256  # for each task
-_STYLE: Any = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "grader"}
 _log = logging.getLogger(__name__)
 
 
@@ -44,8 +42,8 @@ class _Easel:
         self.size_limit = 10 * len(pack(expected)) + 10_000
         self.drawn = lru_cache(CACHED_DRAWINGS)(self._try_drawing)
         self.right_key = pack(conform(expected, expected, _numbers))
-        self.limits: list[tuple[float, float]] = []  # of the right picture, drawn first
-        self.right = self._draw(expected)
+        self.backdrop = Backdrop(self._plot_of(unpack(self.right_key)))
+        self.right = _address(self.backdrop.svg)
 
     def pictures(self, packed: Any) -> Pictures:
         student = None
@@ -61,29 +59,17 @@ class _Easel:
 
     def _try_drawing(self, packed: str) -> str | None:
         try:
-            return self._draw(unpack(packed))
+            return _address(self.backdrop.behind(self._plot_of(unpack(packed))))
         except Exception:  # plots are written for sensible answers
             return None
 
-    def _draw(self, answers: Any) -> str:
-        import matplotlib
-        from matplotlib.figure import Figure
+    def _plot_of(self, answers: Any) -> Plot:
+        return lambda ax: self.plot(ax, *copy.deepcopy((answers, self.data)))
 
-        svg = io.BytesIO()
-        with warnings.catch_warnings(), np.errstate(all="ignore"), matplotlib.rc_context(_STYLE):
-            warnings.simplefilter("ignore")
-            # Fixed margins line the two pictures up, and take half the time of a layout engine.
-            figure = Figure(figsize=(4.4, 3.4))
-            ax = figure.add_axes((0.15, 0.145, 0.81, 0.785))
-            self.plot(ax, *copy.deepcopy((answers, self.data)))
-            # Scaled to its own data, an answer of half the size would look right.
-            self.limits = self.limits or [ax.get_xbound(), ax.get_ybound()]
-            xs, ys = ax.get_xbound() + self.limits[0], ax.get_ybound() + self.limits[1]
-            ax.set_xbound(min(xs), max(xs))
-            ax.set_ybound(min(ys), max(ys))
-            figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-        # Inside an <img>, nothing in an SVG can run or load.
-        return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+
+def _address(svg: bytes) -> str:
+    """Inside an <img>, nothing in an SVG can run or load."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
 
 def draw(course: Course, exercise_id: str, task: TaskResult) -> Pictures | None:

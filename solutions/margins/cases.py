@@ -113,8 +113,9 @@ def band_picture():
     return [_worked_example()], _worked_example()
 
 
-@picture("best_separator", "Three candidates for the worked example, with the chosen one in bold.")
+@picture("best_separator", "Five candidates for the worked example, with the chosen one in bold.")
 def candidates_picture():
     data = {name: _worked_example()[name] for name in ("X", "y")}
-    data |= {"W": np.array([[3.0, 4.0], [2.0, 1.0], [8.0, -1.0]]), "b": np.array([-10, -3.5, -5])}
+    data["W"] = np.array([[3.0, 4.0], [2.0, 1.0], [8.0, -1.0], [0.5, 0.0], [0.0, 2.0]])
+    data["b"] = np.array([-10, -3.5, -5, -0.75, -8])
     return [data], data

@@ -5,6 +5,7 @@ import io
 import warnings
 from typing import Any
 
+from ..legends import move_below
 from ..values.base import map_leaves
 from ..values.numbers import as_numbers
 from .handout import PublicTask
@@ -29,7 +30,8 @@ def draw(source: str, task: PublicTask, answers: list[Any] | None) -> bytes | No
             warnings.simplefilter("ignore")
             exec(compile(source, "<plots>", "exec"), plots)
             answers = [map_leaves(answer, _as_array) for answer in answers]
-            plots[task.check.id](figure.subplots(), answers, picture["data"])
+            plots[task.check.id](ax := figure.subplots(), answers, picture["data"])
+            move_below(ax, "outside lower center")
             figure.suptitle(f"{task.check.id}: {picture['caption']}", fontsize=10, wrap=True)
             figure.savefig(png, format="png", dpi=100)
     except Exception:
