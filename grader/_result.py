@@ -170,6 +170,8 @@ class ExerciseResult(_Record):
 
 
 class Result(_Record):
+    """One graded submission. `score` is None if the grader failed on a task."""
+
     format: Literal[1] = 1
     student: str
     course: str
@@ -178,6 +180,8 @@ class Result(_Record):
     public_only: bool = False  # if so, the scores count public checks and are not marks
     notes: list[Note] = []
     exercises: list[ExerciseResult]
+    # From a gradebook: the final score, with manual marks and lateness.
+    standing: dict[str, Any] | None = Field(default=None, exclude=True)
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -1,11 +1,17 @@
 """The grader as users install it, from a wheel or a git URL, and run outside the checkout."""
 
 import csv
+import json
+import os
 import shutil
+import sysconfig
+import venv
+from functools import partial
+from pathlib import Path
 
 import pytest
 from installing import install, run
-from support import ROOT
+from support import ROOT, grade
 
 THIEF = """
 def ridge_fit(Phi, y, lam):
@@ -35,3 +41,32 @@ def test_an_installed_copy_grades_a_class(tmp_path, origin):
     marks = scores(tmp_path / "out")
     assert (marks["stubs"], marks["solved"], marks["thief"]) == (0, 1, 0)
     assert len(marks) >= 15
+
+
+def link(source, target):
+    try:
+        os.link(source, target)
+    except OSError:  # they lie on different disks
+        shutil.copy(source, target)
+
+
+def test_packages_in_several_places_keep_the_sandbox(tmp_path):
+    """As after `pip install --target`, with NumPy in one folder and the sandbox's in another."""
+    places = [tmp_path / "numbers", tmp_path / "rest"]
+    for place in places:
+        place.mkdir()
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        place = places[not path.name.startswith(("numpy", "scipy", "pandas"))]
+        if "grader" not in path.name:
+            copy = partial(shutil.copytree, copy_function=link) if path.is_dir() else link
+            copy(path, place / path.name)
+    venv.create(tmp_path / "bare", symlinks=True)
+    path = os.pathsep.join(map(str, [*places, ROOT]))
+    main = ("-c", "from grader._cli import main; main()", "--course", ROOT / "examples/lab")
+    work = ("grade", ROOT / "examples/lab/submissions/amira", "--format", "json")
+    done = run(
+        "env", f"PYTHONPATH={path}", tmp_path / "bare/bin/python", *main, *work, cwd=tmp_path
+    )
+    result = json.loads(done.stdout)
+    usual = grade(ROOT / "examples/class/kit", "-e", "ridge")["isolation"]
+    assert (result["isolation"], result["score"]) == (usual, 12)

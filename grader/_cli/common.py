@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from grader._course.location import BUNDLED, is_course, lies_in_work
+from grader._course.location import default_course, is_course
 from grader._errors import InputError
 from grader._output.plain import defuse, printable
 
@@ -66,15 +66,7 @@ def named_course() -> Path | None:
 
 def course_root(work: Path | None = None) -> Path:
     """The course to use. `work` is what is being graded, if anything."""
-    if named := named_course():
-        return named
-    here = Path.cwd()
-    if not is_course(here) or here.resolve() == BUNDLED:
-        return BUNDLED
-    if work and lies_in_work(here, work):
-        say("The course in this folder lies in the work being graded. To trust it: --course .")
-        return BUNDLED
-    return here
+    return named_course() or default_course(work, say)
 
 
 def open_course(root: Path) -> Course:

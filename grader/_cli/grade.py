@@ -62,14 +62,14 @@ def command(
     from grader._judge.pool import Job, grade_one
     from grader._output import gradescope
     from grader._output.automatic import is_fault, is_under
-    from grader._submission.files import clean_name, read_path
+    from grader._submission.files import clean_name, name_of, read_path
 
     submission = read_path(path)
     course = open_course(course_root(path))
     exercises = [exercise.id for exercise in course.select(exercise_ids, assignments)]
     hidden = (path, out.parent) if out else (path,)
     options = Options(public_only, "all" if form == "html" else "none", unconfined, hidden, budget)
-    name = path.resolve().name if path.is_dir() else path.stem
+    name = name_of(path)
     job, started = Job(clean_name(student or name), submission, exercises), time.monotonic()
     result = grade_one(course, job, options)
     if form == "gradescope":

@@ -57,18 +57,24 @@ def _cell(value: str | list[str] | float | None) -> str:
     return points(value, "")
 
 
-def write_json(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes], staff: bool) -> None:
-    """A list of results, one on each line. `standing` adds what staff decided, and lateness."""
+def standing(marks: Marks, staff: bool) -> dict[str, Any]:
+    """What staff decided, and lateness."""
     shown = ["name", *_FIGURES, "overrides", "comments", *["flags"] * staff, *_LATER, "submitted"]
+    return dict(zip(shown, _own(marks, shown), strict=True)) | {
+        "overrides": {task: rounded(points) for task, points in marks.overrides.items()},
+        "marking": {task: asdict(each) for task, each in marks.explained.items()},
+    }
+
+
+def write_json(book: Gradebook, everyone: Iterable[Marks], file: IO[bytes], staff: bool) -> None:
+    """A list of results, one on each line, each with its `standing`."""
     file.write(b"[")
     separator = b"\n"
     for marks in everyone:
         if (result := book.standing(marks).result) is None:
             continue
         entry: dict[str, Any] = (result if staff else result.for_student()).model_dump(mode="json")
-        entry["standing"] = dict(zip(shown, _own(marks, shown), strict=True))
-        entry["standing"]["overrides"] = {task: rounded(p) for task, p in marks.overrides.items()}
-        entry["standing"]["marking"] = {task: asdict(e) for task, e in marks.explained.items()}
+        entry["standing"] = standing(marks, staff)
         file.write(separator + json_text(entry).encode())
         separator = b",\n"
     file.write(b"\n]\n")

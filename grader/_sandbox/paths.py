@@ -22,8 +22,13 @@ def import_path(libraries: Iterable[str]) -> list[str]:
     homes = [home for prefix in _prefixes() for home in prefix.glob("[lLD][iL][bL]*")]
     homes.append(Path(site.getusersitepackages()).resolve())
     entries = [Path(entry).resolve() for entry in sys.path if entry]
-    folders = [entry for entry in entries if any(map(entry.is_relative_to, homes))]
-    for name in ("numpy", *libraries):
+    # `pip install --target` and some systems put packages outside every home.
+    folders = [
+        entry
+        for entry in entries
+        if any(map(entry.is_relative_to, homes)) or any(entry.glob("*.dist-info"))
+    ]
+    for name in ("numpy", "py_landlock", "pyseccomp", *libraries):
         if (spec := importlib.util.find_spec(name)) and spec.has_location and spec.origin:
             folders.append(Path(spec.origin).resolve().parents[spec.name != Path(spec.origin).stem])
     return list(dict.fromkeys(map(str, folders)))

@@ -104,6 +104,11 @@ def clean_name(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
+def name_of(path: Path) -> str:
+    """What to call the student who handed this in."""
+    return clean_name(path.resolve().name if path.is_dir() else path.stem)
+
+
 def file_member(path: str | Path, name: str) -> Member:
     status = os.lstat(path)
     refusal = None if stat.S_ISREG(status.st_mode) else "refusal.link"
