@@ -5,6 +5,8 @@ Rules that span several fields are in `rules.py`, so that every fault can be rep
 
 import ast
 import keyword
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -83,7 +85,17 @@ def _option_key(key: Any) -> Any:
     return _text(key)
 
 
-Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=str | float)]
+@dataclass(frozen=True)
+class _Or:
+    """Tells editors of another way to write a value, given the JSON Schema of the usual one."""
+
+    other: Callable[[Any], Any]
+
+    def __get_pydantic_json_schema__(self, core: Any, handler: Callable[[Any], Any]) -> Any:
+        return {"anyOf": [usual := handler(core), self.other(usual)]}
+
+
+Text = Annotated[str, BeforeValidator(_text), _Or(lambda _: {"type": "number"})]
 OptionKey = Annotated[str, BeforeValidator(_option_key)]
 Name = Annotated[str, AfterValidator(_identifier)]
 Dotted = Annotated[str, AfterValidator(_dotted)]
@@ -110,10 +122,8 @@ class Value(Spec):
 
 ValueOrType = Annotated[
     Value,
-    BeforeValidator(
-        lambda value: {"type": value} if isinstance(value, str) else value,
-        json_schema_input_type=Value | str,
-    ),
+    BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value),
+    _Or(lambda _: {"type": "string"}),
 ]
 
 
@@ -124,7 +134,8 @@ def _parts(returns: Any) -> Any:
 
 Returns = Annotated[
     dict[Name, ValueOrType],
-    BeforeValidator(_parts, json_schema_input_type=str | Value | dict[str, Value | str]),
+    BeforeValidator(_parts),
+    _Or(lambda named: named["additionalProperties"]),
 ]
 
 
@@ -178,7 +189,7 @@ class Task(Spec):
     returns: Returns = Field(default={}, description="One type, or the named parts of a tuple.")
     sizes: Sizes = {}
     groups: list[Group] = Field(
-        default=[Group.model_construct(id="ordinary", title="ordinary inputs", cases=5)],
+        default_factory=lambda: [Group(id="ordinary", title="ordinary inputs", cases=5)],
         min_length=1,
     )
     tolerance: float = Field(
