@@ -2,14 +2,33 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+DEMO := build/demo
 
+.PHONY: demo test quick oldest lint bench
+
+# It asks to run without the sandbox only where `doctor` finds none.
 demo: $(VENV)/.installed
-	$(BIN)/grader batch examples/class --out build/demo --unconfined
-	$(BIN)/grader report build/demo
+	@$(BIN)/python examples/make_download.py $(DEMO)/moodle
+	$(BIN)/grader --course examples/lab batch $(DEMO)/moodle/submissions.zip -a sheet3 \
+		--roster $(DEMO)/moodle/worksheet.csv --out $(DEMO)/graded \
+		$(shell $(BIN)/grader doctor 2>&1 | grep -o -e --unconfined)
+	$(BIN)/grader report $(DEMO)/graded
+	@echo
+	@echo "To see the class, open $(DEMO)/graded/index.html in a browser."
+	@echo "To mark the written answers, run: $(BIN)/grader mark $(DEMO)/graded"
 
 test: lint
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
+
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto --dist loadfile -m quick
+
+# The lowest version that pyproject.toml allows of each library. It needs Python 3.10 or 3.11.
+oldest:
+	$(PYTHON) -m venv build/oldest
+	sed -nE 's/.*"([a-z][a-z0-9-]*)>=([0-9.]+).*/\1==\2/p' pyproject.toml > build/oldest/pins.txt
+	build/oldest/bin/python -m pip install --quiet -c build/oldest/pins.txt --editable '.[dev]'
+	build/oldest/bin/pytest -n auto --dist loadfile $(TESTS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -20,7 +39,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[pandas]'
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
