@@ -152,6 +152,12 @@ def test_namesakes_are_told_apart(visit):
     assert "ada2" in other and "00417" in ada and "Team 1" in ada
 
 
+def test_without_scripts_everyone_is_listed(browser, site):
+    with browser.context.browser.new_context(java_script_enabled=False) as context:
+        (page := context.new_page()).goto((site / "index.html").as_uri())
+        assert len(listed(page)) == 116
+
+
 def test_back_and_reload_bring_the_same_table(visit):
     page = visit("index.html")
     page.click("#students p a:text-is('B')")

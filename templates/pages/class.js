@@ -1,12 +1,13 @@
-// The table of students. Only some rows are in the page at a time: laying out thousands takes seconds.
+// The table of students. Only some rows are in the page at a time: building thousands takes seconds.
 // What is shown lives in the history entry, so Back and Reload bring the same table.
 const table = document.querySelector("#students table");
 const search = document.getElementById("search");
 const more = document.getElementById("more");
 const among = document.getElementById("among");
-const PAGE = Number(table.dataset.page);
+const PAGE = 100;
 const LETTERS = JSON.parse(table.dataset.letters);
-const students = [...table.tBodies[0].rows];
+const source = document.querySelector("#students noscript").textContent;
+const students = Array.from(source.matchAll(/<tr data-find="([^"]*)".*?<\/tr>/gs), ([html, text]) => ({ html, text }));
 const START = { query: "", label: "", rows: "", column: -1, sign: 1, limit: PAGE };
 let view = START;
 
@@ -22,17 +23,18 @@ function chosen() {
   // A spreadsheet may have dropped an id's leading zeros.
   const terms = words(view.query).map((term) => [term, ` ${term.replace(/^0+(?=\d)/, "")} `]);
   const found = rows.filter((row) => {
-    const text = row?.dataset.find;
+    const text = row?.text;
     return text && terms.every(([term, bare]) => text.includes(term) || text.includes(bare));
   });
-  return view.column < 0 ? found : sorted(found, table.tHead.rows[0].cells[view.column], view.sign);
+  const header = table.tHead.rows[0].cells[view.column];
+  const cell = (row) => row.html.split("</td>")[view.column].replace(/<[^>]*>/g, "");
+  return header ? sorted(found, cell, header, view.sign) : found;
 }
 
 function draw(limit = view.limit) {
   const found = chosen();
   const shown = found.slice(0, limit);
-  for (const row of shown) row.hidden = false;
-  table.tBodies[0].replaceChildren(...shown);
+  table.tBodies[0].innerHTML = shown.map((row) => row.html).join("");
   markSorted(table, view.column, view.sign);
   if (search.value !== view.query) search.value = view.query;
   among.hidden = !view.rows;
@@ -68,4 +70,5 @@ document.addEventListener("click", (event) => {
 addEventListener("popstate", restore);
 addEventListener("beforeprint", () => draw(students.length));
 addEventListener("afterprint", () => draw());
+table.hidden = false;
 restore();

@@ -1,9 +1,9 @@
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-function sorted(rows, header, sign) {
+function sorted(rows, cell, header, sign) {
   const numeric = header.classList.contains("number");
   const entries = rows.map((row) => {
-    const text = row.cells[header.cellIndex].textContent.trim();
+    const text = cell(row).trim();
     const key = numeric ? parseFloat(text) : text;
     return { row, key, blank: numeric ? Number.isNaN(key) : !key };
   });
@@ -29,6 +29,7 @@ function onSort(table, sort) {
 for (const table of document.querySelectorAll("table.sortable")) {
   onSort(table, (header, sign) => {
     markSorted(table, header.cellIndex, sign);
-    table.tBodies[0].append(...sorted([...table.tBodies[0].rows], header, sign));
+    const cell = (row) => row.cells[header.cellIndex].textContent;
+    table.tBodies[0].append(...sorted([...table.tBodies[0].rows], cell, header, sign));
   });
 }
