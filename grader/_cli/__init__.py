@@ -19,7 +19,18 @@ from grader._cli.common import PATH, say
 from grader._errors import GraderException, GraderFault, InputError
 
 COMMANDS = (
-    *("list", "handout", "grade", "batch", "report", "export", "override", "term", "similar"),
+    *(
+        "list",
+        "handout",
+        "grade",
+        "batch",
+        "report",
+        "export",
+        "override",
+        "mark",
+        "term",
+        "similar",
+    ),
     *("init", "new", "verify", "schema", "package", "doctor"),
 )
 

@@ -22,6 +22,7 @@ class Amendment:
     name: str  # of a file in the submission
     sha: str = ""  # if it is added, of its kept content
     exercise: str = ""  # if it is to be graded as that one's answer
+    source: str = ""  # if it is a copy under a written task's name, the file's own name
     settles: str = ""  # an item of the queue
 
     def dump(self) -> str:
@@ -59,6 +60,8 @@ def apply(db: sqlite3.Connection, original: Submission, changes: Sequence[Amendm
             new.refused |= added.refused
             new.archives |= added.archives
             new.problem = new.problem or added.problem
+        if change.source:
+            new.placed.add(change.source)
         if change.exercise:
             new.chosen[change.exercise] = change.name
     new.digest = _digest(changes)
@@ -66,7 +69,7 @@ def apply(db: sqlite3.Connection, original: Submission, changes: Sequence[Amendm
 
 
 def _digest(changes: Sequence[Amendment]) -> str:
-    state = [(each.base, each.name, each.sha, each.exercise) for each in changes]
+    state = [(each.base, each.name, each.sha, each.exercise, each.source) for each in changes]
     return hashlib.sha256(ascii(state).encode()).hexdigest()
 
 

@@ -71,6 +71,9 @@ class Gradebook:
         for student in self._db.execute("SELECT * FROM students ORDER BY student"):
             yield self._marks(student)
 
+    def marks_of(self, student: str) -> Marks:
+        return self._marks(self._student(student))
+
     @property
     def graded_at(self) -> datetime | None:
         """When the newest result was saved."""
@@ -148,9 +151,9 @@ class Gradebook:
         query = "SELECT * FROM overrides WHERE student = ? ORDER BY id"
         return self._db.execute(query, (student,)).fetchall()
 
-    def _marks(self, student: sqlite3.Row) -> Marks:
+    def _marks(self, student: sqlite3.Row, decided: overrides.InForce | None = None) -> Marks:
         name = student["student"]
-        decided = overrides.replay(self._log(name))
+        decided = decided or overrides.replay(self._log(name))
         return marks_of(self.scheme, student, self._results(name, _SCORES), decided, self.rubrics)
 
     def _blank_result(self, marks: Marks) -> Result:

@@ -65,7 +65,6 @@ def serving(folder: Path) -> Iterator[sqlite3.Connection]:
         if not _upgrade(db, folder):
             raise absent(folder)
         _log_ahead(db)
-        db.execute("PRAGMA synchronous = FULL")  # a person's work cannot be graded again
         yield db
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader._errors import InputError
@@ -93,6 +94,11 @@ def in_sections(everyone: Iterable[Marks], sections: Sequence[str]) -> list[Mark
             there = f"There are: {'; '.join(sorted(known))}." if known else hint
             raise InputError(f"Nobody is in the section {section!r}. {there}")
     return [marks for marks in everyone if not wanted.isdisjoint(known.get(marks.section, ()))]
+
+
+@lru_cache(1024)
+def is_in_section(own: str, section: str) -> bool:
+    return names.fold(section) in _sections(own)
 
 
 def _sections(text: str) -> set[str]:

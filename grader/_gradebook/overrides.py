@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader._errors import InputError
 from grader._gradebook.marking import Marking, load_marking
 from grader._gradebook.scheme import Scheme
+from grader._points import read_number
 
 MAX_DAYS = 3650
 VALUE_TYPES: dict[str, type] = {
@@ -93,7 +94,8 @@ def shared(logs: Sequence[Sequence[Row]]) -> InForce:
 
 def describe(row: Row) -> str:
     """A decision's line in the log."""
-    what = " ".join(str(p) for p in (row["kind"], row["task"], _value(row)) if p not in ("", None))
+    parts = (row["kind"], row["task"], _value(row))
+    what = " ".join(str(part) for part in parts if part not in ("", None))
     group = f"  for {row['via']}" if row["via"] else ""
     author = f"  by {row['author']}" if row["author"] else ""
     return f"{row['made_at']} UTC  {row['student']}  {what}  ({row['reason']}){group}{author}"
@@ -147,11 +149,7 @@ def _read_mark(text: str, scheme: Scheme) -> Override:
     found = [task for task in tasks if name in (task, task.partition(".")[2])]
     if len(found) != 1:
         raise InputError(f"--mark {text}: name one of {', '.join(found or tasks)}.")
-    try:
-        value = float(number.replace(",", "."))
-    except ValueError:
-        value = -1
-    most = tasks[found[0]]
-    if not 0 <= value <= most:
+    value, most = read_number(number), tasks[found[0]]
+    if value is None or not 0 <= value <= most:
         raise InputError(f"--mark {text}: give points from 0 to {most:g}, as in {name}={most:g}.")
     return Override("mark", found[0], value)

@@ -41,8 +41,14 @@ def collect(files: CodeFiles, exercise: Exercise) -> tuple[list[TaskResult], lis
         )
         for task in exercise.manual
     ]
-    flags = [Note(message=str(flag), flag=True) for flag in collector.flags[:20]]
-    return tasks, flags + results.notes(collector.notes)
+
+    def still_holds(finding: Finding) -> bool:
+        """A misnamed file is no longer astray once staff have said which task it answers."""
+        cause = finding.facts.get("cause")
+        return not (cause and cause.facts.get("file") in submission.placed)
+
+    flags = [Note(message=str(flag), flag=True) for flag in filter(still_holds, collector.flags)]
+    return tasks, flags[:20] + results.notes(list(filter(still_holds, collector.notes)))
 
 
 def _decode(data: bytes) -> str:

@@ -61,7 +61,7 @@ def page(course: Course, name: str, /, **context: Any) -> str:
         "course": course,
         "words": words,
         "overview": overview,
-        "prose": _prose,
+        "prose": prose,
         "draw": pictures.draw,
         "days": days,
         "answer": partial(written.show, course=course),
@@ -72,7 +72,7 @@ def page(course: Course, name: str, /, **context: Any) -> str:
     return printable(templates.render(course.root, f"pages/{name}.html.j2", **shared | context))
 
 
-def _prose(text: str) -> Markup:
+def prose(text: str) -> Markup:
     """Escaped text in which `this` is set as code."""
     parts = text.split("`")
     if len(parts) % 2 == 0:

@@ -80,6 +80,7 @@ class Submission:
     problem: Finding | None = None  # why nothing at all can be graded
     archives: dict[str, bytes] = field(default_factory=dict)  # their contents are among the files
     chosen: dict[str, str] = field(default_factory=dict)  # by staff: an exercise's answer
+    placed: set[str] = field(default_factory=set)  # by staff: misnamed written answers
     # Several exercises may look at one file. It is parsed once.
     parsed: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
 

@@ -1,0 +1,59 @@
+"""Grading a few students again from the copies in the gradebook, without the download."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader._course.course import Course, load_course
+from grader._course.location import is_course
+from grader._errors import InputError
+from grader._gradebook.scheme import Scheme
+from grader._gradebook.writer import Writer
+from grader._judge.options import Options
+from grader._judge.pool import Job, grade_all
+from grader._lms.exports import save_grades
+
+
+def regrade(folder: Path, students: Sequence[str], root: Path | None, unconfined: bool) -> None:
+    """The judge is a process of its own, so the caller neither parses nor runs student code."""
+    with Writer.open(folder) as book:
+        if not (outdated := {s: exercises for s in students if (exercises := book.outdated(s))}):
+            return
+        course = _course(root or book.course_root, book.scheme)
+        jobs = []
+        for student, exercise_ids in outdated.items():
+            if not (submission := book.to_grade(student)):
+                raise InputError(
+                    "The gradebook has no whole copy of this submission. "
+                    "Run `grader batch` on its download."
+                )
+            jobs.append(Job(student, submission, exercise_ids))
+        options = Options(
+            unconfined=unconfined, hidden=(folder.resolve(),), has_roster=book.has_roster
+        )
+        for job, result in grade_all(course, jobs, options, 1):
+            book.record(job.student, job.submission, result)
+        book.publish(save_grades, students)
+
+
+def unchanged(course: Course, scheme: Scheme) -> list[str]:
+    """The exercises that are still as they were graded."""
+    return [
+        name
+        for name, part in scheme.parts.items()
+        if name in course.exercises
+        and course.fingerprint(course.exercises[name]) == part.fingerprint
+    ]
+
+
+def _course(root: Path, scheme: Scheme) -> Course:
+    if not is_course(root):
+        raise InputError(
+            f"The course is no longer at {root}. Start again with `grader --course DIR mark`."
+        )
+    course = load_course(root)
+    if changed := sorted(scheme.parts.keys() - unchanged(course, scheme)):
+        raise InputError(
+            f"The class was graded before {', '.join(changed)} last changed. "
+            "Run `grader batch` again, so that one version grades everybody."
+        )
+    return course

@@ -1,0 +1,1 @@
+"""The pages of `grader mark`, on which staff make their decisions."""

@@ -1,0 +1,112 @@
+"""The Flask app: its templates, its routes, and what it says when something fails."""
+
+import sqlite3
+import traceback
+from pathlib import Path
+from urllib.parse import urlencode
+
+import jinja2
+from flask import Flask, Response, g, redirect, request
+from werkzeug import Response as AnyResponse
+from werkzeug.exceptions import HTTPException
+
+from grader._course.location import BUNDLED
+from grader._errors import GraderException
+from grader._gradebook import scoring
+from grader._gradebook.marking import dump
+from grader._markdown import STYLE
+from grader._marking import guard, listing, web
+from grader._marking.desk import Desk
+from grader._marking.marker import Marker
+from grader._marking.settings import Settings
+from grader._marking.students import handle
+from grader._marking.views import downloads, marking, people, tasks
+from grader._output import html, words
+from grader._output.plain import points
+
+MAX_UPLOAD_BYTES = 20 << 20
+_NAMELESS = ("tasks.preferences", "tasks.set_preferences", "script")
+
+
+def create_app(desk: Desk, settings: Settings, place: Path) -> Flask:
+    """`place` is a folder for exports on their way to a browser."""
+    app = Flask(__name__, static_folder=None)
+    app.config |= {"MAX_CONTENT_LENGTH": MAX_UPLOAD_BYTES, "MAX_FORM_MEMORY_SIZE": 8 << 20}
+    cookie = f"mlgrader-marker-{handle(settings.folder.resolve())}"
+    site = app.extensions["site"] = web.Site(desk, settings, place, _templates(), cookie)
+    guard.protect(app, settings)
+    for views in (tasks, marking, people, downloads):
+        app.register_blueprint(views.routes)
+    source = "\n".join(
+        (BUNDLED / "templates" / "marking" / name).read_text("utf-8")
+        for name in ("saving.js", "keys.js")
+    )
+    site.templates.globals["script_version"] = handle(source)
+    own = Marker.from_form({"name": settings.author}) if settings.author else None
+
+    @app.get("/marking.js")
+    def script() -> Response:
+        headers = {"Cache-Control": "private, max-age=86400"}
+        return Response(source, headers=headers, mimetype="text/javascript")
+
+    @app.before_request
+    def identify() -> AnyResponse | None:
+        g.marker = Marker.from_cookie(request.cookies.get(cookie, ""))
+        if g.marker or request.endpoint in _NAMELESS:
+            return None
+        if request.method == "GET":
+            return redirect(f"/you?{urlencode({'back': request.path})}")
+        return _failed("Reload the page, and give your name.", 403)
+
+    @app.after_request
+    def name_the_owner(response: Response) -> Response:
+        if own and guard.has(settings.own_token):
+            known = Marker.from_cookie(request.cookies.get(cookie, "")) or own
+            known._replace(name=own.name).remember(response, cookie)
+        return response
+
+    app.register_error_handler(Exception, _explain)
+    return app
+
+
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(BUNDLED / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "words": words,
+        "points": points,
+        "prose": html.prose,
+        "days": scoring.days,
+        "handle": handle,
+        "anchor": listing.anchor,
+        "dump": dump,
+        "math_style": STYLE,
+        "page_size": web.PAGE_SIZE,
+    }
+    environment.filters["signed"] = lambda value: f"{value:+g}".replace("-", "−") if value else "0"
+    return environment
+
+
+def _explain(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        too_large = f"This is larger than {MAX_UPLOAD_BYTES >> 20} MB."
+        return _failed(too_large if error.code == 413 else error.description, error.code or 500)
+    if isinstance(error, GraderException):
+        return _failed(error, 422)
+    if isinstance(error, sqlite3.OperationalError | OSError):
+        return _failed(f"The gradebook cannot be used ({error}). Has the disk room?", 503)
+    traceback.print_exception(error)
+    return _failed("The grader failed. The terminal in which it runs shows where.", 500)
+
+
+def _failed(cause: object, status: int) -> Response:
+    error = cause if isinstance(cause, Exception) else Exception(cause)
+    if request.method not in ("GET", "HEAD"):
+        return web.refuse(error, status=status)
+    return Response(web.render("failed", message=str(error), status=status), status)

@@ -1,0 +1,44 @@
+"""Who is marking, and how they like it. A cookie keeps it, also over a restart of the server."""
+
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from werkzeug import Response
+
+from grader._gradebook.rulings import FROM_FILE
+from grader._marking import forms
+from grader._marking.forms import Form, Refusal
+from grader._marking.piles import Scope
+
+MAX_NAME = 60
+MAX_SHARES = 100
+_SECONDS = 120 * 86400
+
+
+class Marker(NamedTuple):
+    name: str
+    hides_names: bool = False
+    scope: Scope = Scope()
+
+    @classmethod
+    def from_form(cls, form: Form) -> "Marker":
+        name = " ".join(forms.text(form, "name", "your name", MAX_NAME).split())
+        if name == FROM_FILE:
+            raise Refusal("Type your own name.", "name")
+        typed = {field: form.get(field) or "1" for field in ("share", "shares")}
+        shares = int(forms.number(typed, "shares", 1, MAX_SHARES))
+        share = int(forms.number(typed, "share", 1, shares))
+        return cls(
+            name, bool(form.get("hide")), Scope(form.get("section", "")[:200], share, shares)
+        )
+
+    @classmethod
+    def from_cookie(cls, text: str) -> "Marker | None":
+        try:
+            return cls.from_form(dict(parse_qsl(text)))
+        except Refusal:
+            return None
+
+    def remember(self, response: Response, cookie: str) -> None:
+        fields = {"name": self.name, "hide": "1" * self.hides_names, **self.scope._asdict()}
+        response.set_cookie(cookie, urlencode(fields), _SECONDS, httponly=True, samesite="Lax")

@@ -1,0 +1,150 @@
+"""All answers to one task, in a stable order, and which of them a marker gets next."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
+
+from grader._gradebook.finding import is_in_section
+from grader._gradebook.marking import Marking, Rubric
+from grader._marking.students import FAILED, Outcome, Student, handle
+
+_HANDLE = attrgetter("handle")
+_BLANK, _NO_RESULT = Marking(), Outcome("")
+
+
+class Scope(NamedTuple):
+    """The part of the class that a marker keeps to."""
+
+    section: str = ""
+    share: int = 1
+    shares: int = 1
+
+    def holds(self, answer: "Answer") -> bool:
+        # By the handle, so that a latecomer moves nobody into another marker's share.
+        if int(answer.handle, 16) % self.shares != self.share - 1:
+            return False
+        sections = (member.marks.section for member in answer.members.values())
+        return not self.section or any(is_in_section(each, self.section) for each in sections)
+
+
+@dataclass(eq=False, slots=True)
+class Answer:
+    """One student's, or that of a team which handed in together."""
+
+    handle: str
+    outcome: Outcome
+    is_joint: bool
+    is_due: bool  # it awaits a person, or the tests failed it
+    members: dict[str, Student]
+    marking: Marking = _BLANK
+    is_done: bool = False
+
+    @property
+    def first(self) -> Student:
+        return next(iter(self.members.values()))
+
+    @property
+    def name(self) -> str:
+        return self.first.enrolment.group_label if self.is_joint else self.first.name
+
+    @property
+    def via(self) -> str:
+        return self.first.via if self.is_joint else ""
+
+    @property
+    def group(self) -> str:
+        return "" if self.marking.apart else self.outcome.likeness
+
+
+class Progress(NamedTuple):
+    done: int
+    due: int
+
+
+class Pile:
+    """The order is that of the handles, which neither a name nor a latecomer affects."""
+
+    def __init__(
+        self, task: str, most: float, is_manual: bool, rubric: Rubric, students: Iterable[Student]
+    ) -> None:
+        self.task, self.most, self.is_manual, self.rubric = task, most, is_manual, rubric
+        self.answers: dict[str, Answer] = {}  # by handle
+        self.of_student: dict[str, Answer] = {}
+        self.groups: dict[str, list[Answer]] = defaultdict(list)  # also those taken out
+        self.comments = Counter[str]()  # how many answers have each
+        self._scoped: dict[Scope, list[Answer]] = {}
+        for student in students:
+            place = self._place(student)
+            if not (answer := self.answers.get(place[0])):
+                answer = self.answers[place[0]] = Answer(*place, {})
+            answer.members[student.key] = student
+            self.of_student[student.key] = answer
+        self.answers = dict(sorted(self.answers.items()))
+        for answer in self.answers.values():
+            self._assess(answer)
+            if answer.is_due and answer.outcome.likeness:
+                self.groups[answer.outcome.likeness].append(answer)
+        self.groups = dict(self.groups)
+
+    def _place(self, student: Student) -> tuple[str, Outcome, bool, bool]:
+        """A member of a team who has a mark of their own is marked apart from it."""
+        outcome, mark = student.outcomes.get(self.task, _NO_RESULT), student.decided.mark(self.task)
+        is_joint = bool(student.team) and not (mark and not mark["via"])
+        is_open = outcome.status == "awaiting_marking" or outcome.status in FAILED
+        is_due = is_open and not student.marks.excused
+        # A team's code may be graded differently for two members only by a fault of the grader's.
+        own = handle(student.team, outcome, is_due) if is_joint else student.handle
+        return own, outcome, is_joint, is_due
+
+    def _assess(self, answer: Answer) -> None:
+        """Members differ if one joined later. Their answer is then marked again, for all."""
+        first, *others = (
+            member.decided.marking(self.task).within(self.rubric)
+            if member.decided.mark(self.task)
+            else _BLANK
+            for member in answer.members.values()
+        )
+        marking = first if all(other == first for other in others) else _BLANK
+        if answer.marking.remarks or marking.remarks:
+            self.comments.subtract({each.text for each in answer.marking.remarks})
+            self.comments.update({each.text for each in marking.remarks})
+        answer.marking = marking
+        answer.is_done = marking.is_marked if self.is_manual else not marking.is_blank
+
+    def take_up(self, student: Student) -> bool:
+        """False if the change goes beyond a marking, so that the pile must be made anew."""
+        answer = self.of_student[student.key]
+        if self._place(student) != (answer.handle, answer.outcome, answer.is_joint, answer.is_due):
+            return False
+        answer.members[student.key] = student
+        self._assess(answer)
+        return True
+
+    def score(self, marking: Marking) -> float | None:
+        return marking.score(self.rubric, self.most)
+
+    def due(self, scope: Scope) -> list[Answer]:
+        if scope not in self._scoped:
+            due = (answer for answer in self.answers.values() if answer.is_due)
+            self._scoped[scope] = list(filter(scope.holds, due))
+        return self._scoped[scope]
+
+    def progress(self, scope: Scope) -> Progress:
+        due = self.due(scope)
+        return Progress(sum(map(attrgetter("is_done"), due)), len(due))
+
+    def position(self, scope: Scope, after: str) -> int:
+        """How many answers come before this handle, or have it."""
+        return bisect_right(self.due(scope), after, key=_HANDLE)
+
+    def next(self, scope: Scope, after: str, taken: Collection[str]) -> Answer | None:
+        """The first that is not done and that nobody has. At the end it starts over."""
+        due, start = self.due(scope), self.position(scope, after)
+        for index in range(start, start + len(due)):
+            answer = due[index % len(due)]
+            if not (answer.is_done or answer.handle in taken or answer.group in taken):
+                return answer
+        return None

@@ -1,0 +1,191 @@
+"""One answer as the marking screen shows it. Nothing in it can run."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from posixpath import basename
+
+from markupsafe import Markup
+
+from grader._checks.loading.reading import Code, Unreadable, read_code
+from grader._gradebook.ledger import Ledger
+from grader._gradebook.marking import Remark
+from grader._markdown import render_untrusted
+from grader._marking import files
+from grader._marking.listing import Line, Source, anchor
+from grader._marking.piles import Answer, Pile
+from grader._marking.roll import Roll
+from grader._result import ExerciseResult, Location, TaskResult, WrittenAnswer
+from grader._submission.code_files import stem
+
+SAMPLES = 3
+MAX_SEARCHED = 10  # files, for a task's definition
+
+
+@dataclass
+class Listing:
+    number: int  # of the file, among the submission's code files
+    name: str
+    lines: list[Line]
+    faults: set[int] = field(default_factory=set)
+    own: range = range(0)  # the task's lines
+
+
+@dataclass
+class Shown:
+    result: TaskResult | None
+    notes: list[str]
+    text: Markup = field(default_factory=Markup)
+    attachments: list[files.Attached] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
+    code_files: list[str] = field(default_factory=list)
+
+
+def prose(roll: Roll, task: str, text: str) -> Markup:
+    """Markdown by staff, with the course's macros and pictures."""
+    material = roll.materials.get(task.partition(".")[0])
+    images = material.images if material and "![" in text else {}
+    return _render(text, tuple(images.items()), tuple(material.macros.items() if material else ()))
+
+
+@lru_cache(2048)
+def _render(
+    text: str, images: tuple[tuple[str, str], ...], macros: tuple[tuple[str, str], ...]
+) -> Markup:
+    return render_untrusted(text, dict(images), dict(macros))
+
+
+def reference(roll: Roll, task: str) -> list[Line]:
+    exercise, _, name = task.partition(".")
+    material = roll.materials.get(exercise)
+    return _reference(material.reference, name) if material else []
+
+
+@lru_cache(256)
+def _reference(text: str, name: str) -> list[Line]:
+    source = Source("", Code(text.replace("\r\n", "\n")))
+    lines = source.show(source.definition(name) or (), kept=())
+    return [line for line in lines if not line.place.code.endswith(" SOLUTION")]
+
+
+def results(
+    roll: Roll, task: str, answer: Answer
+) -> tuple[ExerciseResult | None, TaskResult | None]:
+    exercise_id, _, name = task.partition(".")
+    exercise = roll.ledger.result(answer.first.key, exercise_id)
+    return exercise, next((t for t in exercise.tasks if t.id == name), None) if exercise else None
+
+
+def show(roll: Roll, task: str, answer: Answer, whole: int | None = None) -> Shown:
+    """`whole` is the number of a code file to show in full."""
+    exercise, result = results(roll, task, answer)
+    shown = Shown(result, [str(note) for note in exercise.notes] if exercise else [])
+    if result and result.written:
+        _add_written(shown, roll, task.partition(".")[0], result.written)
+    elif exercise and result and not result.manual:
+        code = _CodeFiles(roll.ledger, answer, exercise.file)
+        shown.code_files = code.names
+        shown.listings = list(_listings(code, result, answer.marking.remarks, whole))
+    return shown
+
+
+def samples(roll: Roll, pile: Pile, answers: list[Answer]) -> list[tuple[Answer, Shown]]:
+    """A few of a group. Those whose code differs come first, since they may not belong."""
+    shown = [(a, show(roll, pile.task, a)) for a in answers[: 1 if pile.is_manual else 4 * SAMPLES]]
+    texts = [[line.place.code for each in s.listings for line in each.lines] for _, s in shown]
+    order = sorted(range(len(shown)), key=lambda index: texts[index] in texts[:index])
+    return [shown[index] for index in order[:SAMPLES]]
+
+
+def line_at(roll: Roll, task: str, answer: Answer, place: str) -> Remark | None:
+    """From `file:line`, as a listing's buttons give it."""
+    exercise, _ = results(roll, task, answer)
+    code = _CodeFiles(roll.ledger, answer, exercise.file if exercise else None)
+    with suppress(ValueError, IndexError):
+        number, index = map(int, place.split(":"))
+        if min(number, index) >= 0 and (source := code.read(code.names[number])):
+            return source.place(index)
+    return None
+
+
+def _add_written(shown: Shown, roll: Roll, exercise: str, written: WrittenAnswer) -> None:
+    """The renderer takes only embedded pictures, so each gets a stand-in and then its address."""
+    attached = [files.attached(roll.ledger.folder, each) for each in written.attachments]
+    pictures = {f"data:image/kept,{n}": a for n, a in enumerate(attached) if a.kind == "picture"}
+    material = roll.materials.get(exercise)
+    images = tuple((each.name, stand_in) for stand_in, each in pictures.items())
+    html = str(_render(written.text, images, tuple(material.macros.items() if material else ())))
+    for stand_in, each in pictures.items():
+        if f'src="{stand_in}"' in html:
+            html = html.replace(f'src="{stand_in}"', f'src="{each.address}"')
+            attached.remove(each)
+    shown.text, shown.attachments = Markup(html.strip()), attached
+
+
+class _CodeFiles:
+    def __init__(self, ledger: Ledger, answer: Answer, graded: str | None) -> None:
+        self._ledger, self._student = ledger, answer.first.key
+        self._kept = ledger.files(answer.first.enrolment)
+        others = sorted(name for name in self._kept if stem(name) != basename(name))
+        is_code = graded and stem(graded) != basename(graded)
+        self.graded = graded if is_code else None
+        self.names = list(dict.fromkeys([self.graded, *others] if self.graded else others))
+
+    def read(self, name: str) -> Source | None:
+        if name in self._kept:
+            return _kept_source(self._ledger, name, self._kept[name])
+        return _source(name, self._ledger.file(self._student, name))
+
+
+@lru_cache(64)
+def _kept_source(ledger: Ledger, name: str, sha: str) -> Source | None:
+    return _source(name, ledger.content(sha))
+
+
+def _source(name: str, data: bytes | None) -> Source | None:
+    with suppress(Unreadable):
+        return None if data is None else Source(name, read_code(name, data))
+    return None
+
+
+def _listings(
+    code: _CodeFiles, result: TaskResult, remarks: list[Remark], whole: int | None
+) -> Iterator[Listing]:
+    """The task's definition, and whatever else a fault or a comment points to."""
+    found = result.diagnosis.location if result.diagnosis else None
+    places = [place for place in (found, result.location) if place]
+    home = _home(code, result.id)
+    wanted = {home, *(place.file for place in places), *(remark.file for remark in remarks)}
+    for number, name in enumerate(code.names):
+        is_wanted = name in wanted if whole is None else number == whole
+        if not (is_wanted and (source := code.read(name))):
+            continue
+        own = source.definition(result.id) or range(0)
+        pointed = _indices(source, places)
+        # Where nothing failed at a line, the location is only that of the definition.
+        faults = _indices(source, [found] if found else places * (result.status != "wrong"))
+        kept = pointed | _commented(source, remarks)
+        if whole is not None or not (own or kept):
+            lines = source.show(range(len(source.lines)))
+        else:
+            lines = source.show({*own, *(i for k in kept for i in source.statement(k))}, kept)
+        yield Listing(number, name, lines, faults, own)
+
+
+def _home(code: _CodeFiles, task: str) -> str | None:
+    """The graded file may import the task from another."""
+    for name in code.names[:MAX_SEARCHED] if code.graded else ():
+        if (source := code.read(name)) and source.definition(task):
+            return name
+    return code.graded
+
+
+def _indices(source: Source, places: list[Location]) -> set[int]:
+    found = (source.index(each.cell, each.line) for each in places if each.file == source.name)
+    return {index for index in found if index is not None}
+
+
+def _commented(source: Source, remarks: list[Remark]) -> set[int]:
+    found = ((source.index(r.cell, r.line), r) for r in remarks if r.file == source.name)
+    return {i for i, r in found if i is not None and anchor(source.place(i)) == anchor(r)}

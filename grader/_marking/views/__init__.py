@@ -1,0 +1,1 @@
+"""The routes. They read a request, call the rest of the package, and render."""

@@ -1,0 +1,195 @@
+"""One decision for many answers, and many markers for one task."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import books
+import pytest
+from books import decide, everyone, record, student
+from marking_support import opened
+
+from grader._gradebook import ledger
+from grader._marking.students import outcome_of
+
+CLEAN, WRITTEN = "housing.clean", "housing.derivation"
+SHEET = books.scheme(manual=["b"])
+
+
+def marks(out, task):
+    return {
+        key: each.overrides[task] for key, each in everyone(out).items() if task in each.overrides
+    }
+
+
+def open_group(marker, task, member):
+    marker.answer(task, member)
+    return marker.open(marker.find(r'href="([^"]*)" data-key="g"')[0])
+
+
+def test_a_group_is_marked_once_and_a_member_can_be_taken_out(ana, out):
+    ana.answer(CLEAN, "hana")
+    ana.do("points", points="0.25")
+    ana.answer(CLEAN, "fay")
+    ana.do("comment", text="Yours alone.")
+    page = open_group(ana, CLEAN, "bruno")
+    assert "reaches <b>2 answers</b>" in page and "how=" in page
+    ana.do("points", points="1")
+    ana.do("comment", text="Only the price matters.")
+    assert marks(out, CLEAN) == {"bruno": 1, "fay": 1, "hana": 0.25}
+    assert everyone(out)["fay"].explained[CLEAN].lines() == [
+        "Only the price matters.",
+        "Yours alone.",
+    ]
+    ana.do(ana.find(r'Fay Müller</a>[\s\S]*?value="(out \w+)"')[0])
+    ana.do("full")
+    assert marks(out, CLEAN) == {"bruno": 2, "hana": 0.25}
+    assert everyone(out)["fay"].explained[CLEAN].lines() == ["Yours alone."]
+    for left in ({"bruno": 1}, {"bruno": 1}, {}):
+        ana.do("undo")
+        assert marks(out, CLEAN) == left | {"hana": 0.25}
+
+
+def test_a_member_whose_points_were_changed_no_longer_follows_the_group(ana, out):
+    open_group(ana, WRITTEN, "fay")
+    group = ana.address
+    ana.do("toggle squared_error")
+    ana.answer(WRITTEN, "fay")
+    ana.do("toggle sign")
+    ana.open(group)
+    ana.do("toggle penalty")
+    assert marks(out, WRITTEN) == {"bruno": 4, "fay": 1}
+
+
+def test_what_makes_two_answers_alike():
+    def key(status="wrong", score=0, **task):
+        return outcome_of({"status": status, "score": score, **task}).likeness
+
+    def written(text, *hashes):
+        files = [{"sha256": each} for each in hashes]
+        return key("awaiting_marking", None, written={"text": text, "attachments": files})
+
+    def case(actual, given="2"):
+        return key(staff={"example": {"inputs": {"x": given}, "expected": "1", "actual": actual}})
+
+    found = {"id": "halved", "message": "It is halved."}
+    assert (
+        key(diagnosis=found)
+        == key(diagnosis=found | {"location": 3})
+        != key(diagnosis=found, score=1)
+    )
+    assert (
+        key(staff={"signature": "a"})
+        == key(staff={"signature": "a"})
+        != key(staff={"signature": "b"})
+    )
+    assert case("3") == case("3") not in (case("4"), case("3", given="5"))
+    assert (
+        written("x = 1 \r\n") == written("x = 1") not in (written("x = 2"), written("x = 1", "a"))
+    )
+    assert {key(), key("passed"), key("timeout"), written(""), case("[1, ..., 3]")} == {""}
+
+
+@pytest.fixture
+def large(tmp_path):
+    """Thirty students with an answer to mark in sheet.b."""
+    people = [student(f"s{n}", work=[n % 5, None], section="AB"[n % 2]) for n in range(30)]
+    record(tmp_path / "out", *people, marking=SHEET)
+    return tmp_path / "out"
+
+
+def mark_all(marker, points):
+    """Returns the answers that this marker was handed."""
+    handed = []
+    marker.open("/tasks/sheet.b/next")
+    while marker.address != "/tasks/sheet.b":
+        handed.append(marker.address)
+        (onward,) = marker.find(r'id="next" href="([^"]*)"')
+        marker.do("points", points=points)
+        marker.open(onward)
+    return handed
+
+
+def test_markers_at_once_are_never_handed_the_same_answer(large):
+    # Two servers too, as where each assistant starts their own.
+    with opened(large) as first, opened(large) as second, ThreadPoolExecutor(4) as threads:
+        markers = [(first, second)[n % 2](f"M{n}") for n in range(4)]
+        shares = list(threads.map(mark_all, markers, "1234"))
+    assert len({each for share in shares for each in share}) == sum(map(len, shares)) == 30
+    given = list(marks(large, "sheet.b").values())
+    assert [given.count(points) for points in (1, 2, 3, 4)] == list(map(len, shares))
+
+
+def test_a_marker_resumes_and_an_abandoned_answer_is_handed_on(large, monkeypatch):
+    with opened(large) as enter:
+        ana, ben = enter("Ana"), enter("Ben")
+        ana.open("/tasks/sheet.b/next")
+        passed_over = ana.address
+        ana.open(ana.find(r'id="next" href="([^"]*)"')[0])
+        assert "Ana has this open" in ben.open(ana.address)
+    with opened(large) as enter:
+        again, carl = enter("Ana"), enter("Carl")
+        monkeypatch.setattr(ledger, "CLAIM_SECONDS", 0)
+        again.open("/tasks/sheet.b/next")
+        assert again.address == ana.address
+        assert mark_all(carl, "1")[:2] == [passed_over, ana.address]
+
+
+def test_shares_and_sections_divide_the_class_and_stay_as_it_grows(large):
+    with opened(large) as enter:
+        first = mark_all(enter("Ana", section="A", share="1", shares="2"), "1")
+        assert all(int(key[1:]) % 2 == 0 for key in marks(large, "sheet.b"))
+        record(large, student("late", work=[0, None], section="A"), marking=SHEET, adding=True)
+        first += mark_all(enter("Ana", section="A", share="1", shares="2"), "1")
+        second = mark_all(enter("Ben", section="A", share="2", shares="2"), "2")
+    assert first and second and len({*first, *second}) == len(first + second) == 16
+
+
+@pytest.mark.parametrize(("choice", "points"), [("use Ben", 1), ("drop Ben", 2)])
+def test_a_conflicting_save_is_kept_until_someone_chooses(out, choice, points):
+    with opened(out) as enter:
+        ana, ben = enter("Ana"), enter("Ben")
+        ana.answer(WRITTEN, "amira"), ben.answer(WRITTEN, "amira")
+        ana.do("toggle penalty")
+        assert ben.send("toggle squared_error").json["conflict"]
+        assert ben.send("toggle sign").json["conflict"] and "Saved, by Ana" in ben.page
+        assert marks(out, WRITTEN) == {"amira": 2}
+    with opened(out) as enter:
+        carl = enter("Carl")
+        assert "A change by Ben crossed" in carl.open("/queue")
+        assert "Ben's: <b>1 / 4</b>" in carl.answer(WRITTEN, "amira")
+        carl.do(choice)
+        assert marks(out, WRITTEN) == {"amira": points}
+        assert "crossed" not in carl.open("/queue")
+
+
+def test_a_save_that_is_sent_twice_counts_once(ana, out):
+    ana.answer(WRITTEN, "amira")
+    before = dict(ana.state)
+    ana.do("toggle penalty")
+    ana.do("toggle penalty", **before)
+    assert marks(out, WRITTEN) == {"amira": 2}
+
+
+def test_a_mark_for_work_that_was_replaced_meanwhile_is_not_saved(large):
+    with opened(large) as enter:
+        (ana := enter("Ana")).answer("sheet.b", "s1")
+        record(large, student("s1", work=[4, None]), marking=SHEET, adding=True)
+        assert ana.send("full").json["conflict"]
+    assert marks(large, "sheet.b") == {}
+
+
+def test_a_team_has_one_answer_and_a_members_own_mark_stays(tmp_path):
+    out, together = tmp_path / "out", {"work": [1, None], "team": "7", "group": "Team 7"}
+    people = [student(key, **together) for key in "abc"]
+    people.append(student("alone", work=[2, None], group="Team 7"))
+    record(out, *people, marking=SHEET)
+    decide(out, "c", "--mark", "b=0")
+    with opened(out) as enter:
+        ana = enter("Ana")
+        assert "1 of 3 marked" in ana.answer("sheet.b", "a")
+        ana.do("points", points="5")
+        ana.do("full")
+        ana.do("undo")
+        record(out, *people, marking=SHEET)
+        assert marks(out, "sheet.b") == {"a": 5, "b": 5, "c": 0}
+        decide(out, "Team 7", "--mark", "b=3")
+        assert 'value="3"' in ana.answer("sheet.b", "b")
