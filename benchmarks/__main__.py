@@ -13,6 +13,7 @@ from benchmarks import speed
 from benchmarks.class_page import class_page
 from benchmarks.made_up import is_wrong, write_class
 from benchmarks.made_up_term import term_totals, write_term
+from benchmarks.marking import marking
 from benchmarks.running import GRADER, full_marks, peak_megabytes, seconds
 from grader._course.location import BUNDLED
 
@@ -101,7 +102,9 @@ def overload(place: Path) -> None:
 
 
 SPEED = (speed.assignment, speed.ridge, speed.svm, speed.release)
-BENCHMARKS = {each.__name__: each for each in (*SPEED, imports, scale, class_page, term, overload)}
+BENCHMARKS = {
+    each.__name__: each for each in (*SPEED, imports, scale, class_page, marking, term, overload)
+}
 
 if not set(sys.argv[1:]) <= BENCHMARKS.keys():
     raise SystemExit(f"{__doc__}\nThe names: {', '.join(BENCHMARKS)}")

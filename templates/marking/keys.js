@@ -103,7 +103,6 @@ document.addEventListener("shown", () => {
     copy.append($(".text", remark).cloneNode(true));
     $(`[data-anchor="${remark.dataset.at}"]`)?.after(copy);
   }
-  for (const box of $$(".screen pre")) box.tabIndex = 0; // so that the keyboard can scroll it
 });
 
 // A PDF viewer may take the focus as it loads, and the keys with it.

@@ -177,6 +177,8 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not([target], [href^='/files/'], [href^='/exports/'])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  // A quick hand would otherwise go on before the eye has seen it.
+  if (link.id === "next" && $(".conflict.mine")) return $(".conflict.mine button").focus();
   leave(() => location.assign(link.href));
 });
 
