@@ -19,7 +19,6 @@ from grader._report.rows import StudentRow, labels, page_name
 from grader._similar import evidence
 
 _OURS = b'<meta name="generator" content="mlgrader">'
-_SCRIPTS = ("pages/tables.js", "pages/class.js")
 
 
 def write_site(book: Gradebook, course: Course, sections: Sequence[str] = ()) -> ClassFigures:
@@ -63,8 +62,6 @@ def _write_look_alikes(
 def _class_page(
     book: Gradebook, course: Course, figures: ClassFigures, sections: Sequence[str]
 ) -> str:
-    # The page's security policy lets this one script run, and no other.
-    script = printable("\n".join(templates.render(course.root, name) for name in _SCRIPTS))
     graded_at, zone = book.graded_at, course.settings.timezone
     return html.page(
         course,
@@ -75,9 +72,16 @@ def _class_page(
         sections=sections,
         unassigned=book.unassigned(),
         letters=PLAIN_LETTERS,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **_script("table_script", course, "sorting.js", "class.js"),
+        **_script("script", course, "tables.js"),  # for a course's own template from version 0.1
     )
+
+
+def _script(name: str, course: Course, *files: str) -> dict[str, str]:
+    """With the hash by which the page's security policy lets this one script run, and no other."""
+    text = printable("\n".join(templates.render(course.root, f"pages/{file}") for file in files))
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return {name: text, f"{name}_hash": digest}
 
 
 def _assignment(scheme: Scheme, course: Course) -> str:
