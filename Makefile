@@ -3,6 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 DEMO := build/demo
+# Without Python's cache, each command that a test starts would compile the grader again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick oldest lint bench
 

@@ -2,8 +2,6 @@
 
 import hashlib
 
-from charset_normalizer import from_bytes
-
 from grader._checks.findings import Finding
 from grader._checks.verdict import Verdict
 from grader._checks.written import given_text
@@ -52,6 +50,8 @@ def collect(files: CodeFiles, exercise: Exercise) -> tuple[list[TaskResult], lis
 
 
 def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
 
 
