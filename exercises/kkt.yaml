@@ -125,7 +125,7 @@ tasks:
       - {id: many, title: more constraints than variables, cases: 2}
       - {id: dependent, title: parallel and dependent constraints, weight: 0.5, cases: 2}
       # A test of its own, because solving a singular system gives noise that matches no mistake.
-      - {id: left_out, title: dependent sets are left out, weight: 0.5, cases: 0}
+      - {id: left_out, title: a further problem with dependent constraints, weight: 0.5, cases: 0}
     # A general solver at its default settings is a right answer too.
     tolerance: 0.01
     absolute_tolerance: 0.005

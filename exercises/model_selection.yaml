@@ -97,6 +97,7 @@ tasks:
     groups:
       - {id: ordinary, title: a middling degree is best, cases: 6}
       - {id: ends, title: the lowest or the highest degree is best, cases: 4}
+      - {id: large, title: targets in the millions, weight: 0.5, cases: 3}
     hints:
       - Only one of the two curves says anything about new data.
       - Entry p of a curve belongs to degree p, and `np.argmin` gives the position of the least entry.

@@ -126,6 +126,7 @@ tasks:
     groups:
       - {id: ordinary, title: a middling penalty is best, cases: 5}
       - {id: ends, title: the weakest or the strongest penalty is best, cases: 4}
+      - {id: large, title: validation errors of any size, weight: 0.5, cases: 2}
     hints:
       - Each candidate needs a fit of its own, on the training set.
       - Score each fit by its MSE on the validation set, without the penalty.

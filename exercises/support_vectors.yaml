@@ -86,11 +86,15 @@ tasks:
   - id: bias
     points: 3
     summary: Return b = y_k − wᵀx_k for a support vector k, or the mean of that over all of them.
-    details: lam solves the hard-margin dual for X and y.
+    details: lam solves the hard-margin dual for X and y. The data may be in any units.
     args: {lam: "float[n]", X: "float[n, d]", y: "float[n]"}
     returns: float
     uses: [support_indices, weights]
     tolerance: 0.01
+    groups:
+      - {id: ordinary, title: ordinary inputs, weight: 4, cases: 5}
+      - {id: large, title: data with large coordinates, cases: 2}
+      - {id: small, title: data with small coordinates, cases: 2}
     hints:
       - Only the support vectors lie on the margin, so only they have wᵀx + b = y.
       - Take the label and the row of X with the same index.

@@ -10,9 +10,10 @@ from grader._course.location import default_course
 from grader._errors import GraderFault, InputError
 from grader._gradebook.book import Gradebook
 from grader._judge.options import Options
-from grader._judge.pool import Job, grade_all
+from grader._judge.pool import grade_all
 from grader._lms.exports import standing
 from grader._result import Result
+from grader._search.jobs import Search
 from grader._submission.files import name_of, read_path
 
 
@@ -37,7 +38,7 @@ def grade(
         submission = read_path(work)
         loaded = load_course(Path(named).expanduser() if named else default_course(work))
         chosen = loaded.select([exercises] if isinstance(exercises, str) else [*(exercises or ())])
-        job = Job(name_of(work), submission, [exercise.id for exercise in chosen])
+        job = Search(name_of(work), submission, [exercise.id for exercise in chosen])
         # In a process of its own, since a judge takes over the signals and the random seeds.
         options = Options(pictures="none", unconfined=unconfined, hidden=(work.resolve(),))
         [(_, result)] = grade_all(loaded, [job], options, 1)

@@ -94,6 +94,7 @@ class StaffDetail(_Record):
     message: str = ""
     example: Example | None = None
     signature: str | None = None  # equal for submissions that give the same wrong outputs
+    search: Literal["due", "done"] | None = None  # for a failure that grading left unexplained
 
 
 class Attachment(_Record):
@@ -136,6 +137,10 @@ class TaskResult(_Record):
     @property
     def is_pending(self) -> bool:
         return self.status == "awaiting_marking"
+
+    @property
+    def awaits_search(self) -> bool:
+        return self.staff is not None and self.staff.search == "due"
 
     def for_student(self) -> "TaskResult":
         diagnosis = self.diagnosis and self.diagnosis.model_copy(update={"repair": None})

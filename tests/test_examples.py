@@ -50,7 +50,7 @@ VERDICTS = {
         "sse": "wrong squared_after_summing",
         "mse": "passed",
         "polynomial_features": "error caret_as_power",
-        "quadratic_features": "error",
+        "quadratic_features": "error small_change",
         "predict_polynomial": "wrong evaluated_descending",
     },
     "farid": {
@@ -76,7 +76,7 @@ VERDICTS = {
         "least_squares": "timeout",
         "fit_linear": "passed",
         "ridge_loss": "wrong loss_spares_bias",
-        "ridge_gradient": "error",
+        "ridge_gradient": "error undefined_name",
         "ridge_fit": "wrong unpenalised_bias",
     },
     "ines": {
@@ -94,7 +94,7 @@ VERDICTS = {
         "signed_distance": "wrong norm_squared",
         "functional_margins": "passed",
         "margin_width": "wrong half_width",
-        "canonical_form": "error",
+        "canonical_form": "error undefined_name",
         "best_separator": "wrong largest_functional_margin",
         "gram_matrix": "passed",
         "dual_objective": "wrong half_missing",

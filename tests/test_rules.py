@@ -31,7 +31,7 @@ def diagnosis(check, case, given):
         ({"result": "float"}, 3.0, np.array([3.0]), "wrong_shape"),
         (PAIR, (X, 3.0), (3.0, X), "reversed"),
         (PAIR, (X, 3.0), (X, -3.0), "opposite_sign"),
-        (PAIR, (X, 3.0), (-X, 6.0), None),
+        (PAIR, (X, 3.0), (-X, 6.0), "wrong_part"),
         (PAIR, (X, 3.0), X, "wrong_shape"),
     ],
 )

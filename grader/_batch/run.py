@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from grader import __version__
 from grader._batch import keeping, summary
@@ -22,6 +22,11 @@ from grader._gradebook.scheme import Scheme
 from grader._gradebook.writer import Writer
 from grader._lms.exports import save_grades
 from grader._submission.files import Member, read_members
+
+if TYPE_CHECKING:
+    from grader._course.course import Course
+    from grader._judge.pool import Job
+    from grader._result import Result
 
 T = TypeVar("T")
 Outdated = dict[str, tuple[str, ...]]  # the exercises to grade, by student
@@ -102,10 +107,8 @@ def _id_flags(book: Writer, cohort: Cohort, sources: dict[str, str]) -> dict[str
     return {student: flags.get(source, []) for student, source in sources.items()}
 
 
-def _grade(batch: Batch, book: Writer, files: dict[str, list[Member]], outdated: Outdated) -> None:
+def current_course(book: Writer) -> "Course":
     from grader._course.course import load_course
-    from grader._judge.options import Options
-    from grader._judge.pool import Job, grade_all
 
     course = load_course(book.course_root)
     for name, part in book.scheme.parts.items():
@@ -114,33 +117,49 @@ def _grade(batch: Batch, book: Writer, files: dict[str, list[Member]], outdated:
             or course.fingerprint(course.exercises[name]) != part.fingerprint
         ):
             raise GraderFault(f"The exercise {name} was changed as the run began. Run it again.")
+    return course
+
+
+def _grade(batch: Batch, book: Writer, files: dict[str, list[Member]], outdated: Outdated) -> None:
+    from grader._judge.pool import Job
+
+    course = current_course(book)
     book.keep_materials(keeping.materials(course, book.scheme.parts), book.scheme.stamp)
     if not outdated:
         return
-    hidden = tuple(place.resolve() for place in (batch.path, batch.out, batch.roster) if place)
-    options = Options(
-        pictures="failed", unconfined=batch.unconfined, hidden=hidden, has_roster=book.has_roster
-    )
     jobs = (
         Job(student, submission, exercise_ids)
         for student, exercise_ids in outdated.items()
         for original in [read_members(files[student]) if student in files else None]
         if (submission := book.to_grade(student, original))
     )
-    if batch.cluster:
-        from grader._batch.cluster import grade_on_cluster
-
-        graded = grade_on_cluster(course, jobs, options, batch.cluster)
-    else:
-        graded = grade_all(course, jobs, options, min(batch.jobs, len(outdated)))
-    for job, result in _with_progress(graded, len(outdated)) if sys.stderr.isatty() else graded:
+    for job, result in run_jobs(batch, book, course, jobs, len(outdated), "Grading"):
         book.record(job.student, job.submission, result)
 
 
-def _with_progress(items: Iterator[T], total: int) -> Iterator[T]:
+def run_jobs(
+    batch: Batch, book: Writer, course: "Course", jobs: Iterator["Job"], count: int, title: str
+) -> Iterator[tuple["Job", "Result"]]:
+    from grader._judge.options import Options
+    from grader._judge.pool import grade_all
+
+    hidden = tuple(place.resolve() for place in (batch.path, batch.out, batch.roster) if place)
+    options = Options(
+        pictures="failed", unconfined=batch.unconfined, hidden=hidden, has_roster=book.has_roster
+    )
+    if batch.cluster:
+        from grader._batch.cluster import grade_on_cluster
+
+        done = grade_on_cluster(course, jobs, options, batch.cluster)
+    else:
+        done = grade_all(course, jobs, options, min(batch.jobs, count))
+    return _with_progress(done, count, title) if sys.stderr.isatty() else done
+
+
+def _with_progress(items: Iterator[T], total: int, title: str) -> Iterator[T]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
-        yield from bar.track(items, total, description="Grading")
+        yield from bar.track(items, total, description=title)

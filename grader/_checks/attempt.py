@@ -51,6 +51,7 @@ class Attempt:
     stopped: Stopped | None = None
     unfinished: Case | None = None  # the public case on which it was stopped
     assigned: Sequence[int] = ()  # for a variable: the top-level lines that gave it a value
+    notes: Sequence[Finding] = ()  # on what was passed over as the code was loaded
 
     def run(self, caller: Caller) -> None:
         self.run_cases(caller, self.check.cases)
@@ -58,6 +59,8 @@ class Attempt:
     def run_cases(self, caller: Caller, cases: Sequence[Case]) -> bool:
         """Whether every answer was right."""
         outcomes: list[Outcome] = []
+        if self.check.uses_optimiser:
+            cases = [case for case in cases if not case.is_scaled]
         try:
             outcomes.extend(caller.run(self.check, cases) if cases else ())
         except Stopped:

@@ -34,12 +34,15 @@ class Case:
     mistakes: dict[str, Outcome] = field(default_factory=dict)
     # The mistakes whose outcome here is rounding noise. It is slow to find, and seldom matters.
     noisy: Callable[[], Collection[str]] = tuple
+    # For an argument that matters here: the right answers with ones and with zeros in its place.
+    without: Callable[[str], Sequence[Any] | None] = lambda name: None
     # Of an answer. In a handout, None stands for each condition that is secret.
     conditions: Callable[[Any], Iterable[Condition | None]] | None = None
     objective: Formula | None = None  # what the right answer minimises
     is_form: bool = False  # it has no values, and only the answer's form counts
     is_public: bool = True
     is_unique: bool = True  # no other answer is right
+    is_scaled: bool = False  # its units are such that a general optimiser may fail on it
 
     @cached_property
     def wire(self) -> bytes | None:

@@ -49,6 +49,11 @@ def for_optimiser(check: Check) -> Tolerance:
     return OPTIMISER_TOLERANCE._replace(ignored=check.tolerance.ignored)
 
 
+def working_tolerance(check: Check) -> Tolerance:
+    """Within which two results of this student's code count as the same."""
+    return for_optimiser(check) if check.uses_optimiser else check.tolerance
+
+
 def alike(outcome: Outcome, model: Outcome, tolerance: Tolerance) -> bool:
     if outcome.error or model.error:
         return (outcome.error, outcome.text) == (model.error, model.text)
@@ -85,7 +90,7 @@ def _certify(check: Check, case: Case, answer: Any) -> Measure:
             text = " ".join(condition.message.split())
             text = text.format(size=_Rounded(size)) if "{size" in text else text
             error = size / tolerance if tolerance > 0 and size == size else np.inf
-            broken = Finding("authors", label=condition.id, text=text)
+            broken = Finding("condition", label=condition.id, text=text)
             return Measure(max(error, np.nextafter(1, 2)), broken)
         worst = max(worst, size / tolerance if tolerance > 0 else 0.0)
     return Measure(worst, is_certain=is_certain)

@@ -9,9 +9,17 @@ _SAVE_AGAIN = "Open it in Jupyter or Colab, save it again and hand that in."
 _SUM_OR_MEAN = "Does the definition take a sum or a mean?"
 _KIND = "A column is of the wrong kind. It should hold "
 _ONLY_EXERCISES = "Hand in only the exercise files."
+_UNROUNDED = "Return it with all of its digits."
+_EACH_ENTRY = "The task asks for all of them."
+_LOOP_ENDS = "Does a loop end early, or carry something over from one round to the next?"
+_AS_IF = "The result is what the definition gives if "
+_UNSELECTED = "whether or not it is among those that the definition selects."
+_MISFIT = "The shapes do not fit in `{code}` ({place}). "
+_JOINS = " joins an array of shape {left} and one of shape {right}."
 
 MESSAGES = {
     "authors": "{text}",
+    "condition": "{text}",
     "place": "{file}, line {line}",
     "place.cell": "{file}, cell {cell}, line {line}",
     # Files that are not read
@@ -52,6 +60,9 @@ MESSAGES = {
     + _ONLY_EXERCISES,
     "notebook.breaks": "{file} cannot be read: the notebook is damaged at line {line} of its "
     "JSON. " + _SAVE_AGAIN,
+    "notebook.conflict": "{file} cannot be read: it holds the markers of a merge conflict "
+    "(<<<<<<<, ======= and >>>>>>>), from line {line} of its JSON. Take one version of the file, "
+    "with `git checkout --ours` or `--theirs`, and hand that in.",
     "notebook.no_cells": "{file} cannot be read: the notebook is damaged, and has no list of "
     "cells. " + _SAVE_AGAIN,
     "notebook.too_large": "{file} cannot be read: its JSON has more than {items:,} items. Clear "
@@ -78,6 +89,12 @@ MESSAGES = {
     "syntax.too_deep": "SyntaxError: this statement is nested too deeply.",
     "syntax.too_many": "SyntaxError: reading stopped here, after {count} errors.",
     "passed_over": "{cause} This code was passed over.",
+    "passed_over.import": "{cause} This code was passed over.",
+    "passed_over.foreign": "{cause} This code was passed over.",
+    "merge_conflict": "The markers of a merge conflict (<<<<<<<, ======= and >>>>>>>) are still "
+    "in the code. Keep one of the two versions, and delete the markers.",
+    "newer_python": "This syntax needs Python {needed} or later, and the code is run by Python "
+    "{running}. Write it in the older way.",
     "passed_over.definition": "{cause} This definition of {name} was passed over.",
     "stub_passed_over": "This empty {name} was passed over for the one above.",
     "defined_again": "{name} is defined again here. The last definition counts.",
@@ -114,6 +131,8 @@ MESSAGES = {
     "raised.RecursionError": "It raised RecursionError: it calls itself without end.",
     "raised.Unsendable": "The result is far too large, or too deeply nested, to be the answer.",
     "raised.SystemExit": "It called exit() instead of returning its answer.",
+    "lost_name": "It needs an import that failed. {cause}",
+    "lost_name.broken": "It needs {name}, which could not be read. {cause}",
     "refused.processes": "It uses multiprocessing, which the grader's sandbox refuses. Use a "
     "plain loop, or threads.",
     "refused.sockets": "It opens a socket, which the grader's sandbox refuses. It has no network.",
@@ -122,6 +141,10 @@ MESSAGES = {
     "as a new process or program.",
     "timeout": "It did not finish within its {seconds:g} s of CPU time. Is there a loop that never "
     "ends?",
+    "timeout.slow": "It did not finish within its {seconds:g} s of CPU time. This loop was still "
+    "running.",
+    "timeout.printing": "It did not finish within its {seconds:g} s of CPU time. This loop was "
+    "still running, and it prints, which takes time. Does it finish without the printing?",
     "timeout.waiting": "It did not finish: it slept, waited or was stuck in one call for more than "
     "{seconds:g} s.",
     "timeout.grader": "Its answers or callbacks kept the grader busy for too long.",
@@ -151,6 +174,7 @@ MESSAGES = {
     "followed": "It is right, given a right version of your {tasks}.",
     "followed.slow": "It is right, given a faster version of your {tasks}.",
     "followed.wrong": "{cause} It ran with a right version of your {tasks}.",
+    "followed.why": "With a right version of your {tasks}, it is still wrong. {causes}",
     "our_fault": "The grader could not grade this task. That is not your fault, and it is not "
     "a zero.",
     "killed": "The process for the student's code was ended from outside.",
@@ -186,6 +210,72 @@ MESSAGES = {
     "factor.half": "The value is half the right one. Compare constants with the definition.",
     "factor.times": "The value is the right one times {factor}. " + _SUM_OR_MEAN,
     "factor.divided": "The value is the right one divided by {factor}. " + _SUM_OR_MEAN,
+    "factor.ratio": "The value is the right one times {factor}. Does the definition divide by {n} "
+    "or by {n} − 1?",
+    "factor.constant": "The value is the right one times a constant. Compare constants with the "
+    "definition.",
+    "factor.varying": "The entries are in the right proportions, but all are off by one factor, "
+    "which changes with the input.",
+    "opposite_sign.and": "The value has the opposite sign. Apart from that: {cause}",
+    "offset": "The value is the right one plus or minus a constant.",
+    "offset.varying": "All entries are off by the same amount, which changes with the input.",
+    "rounded": "The result is right, but rounded to {decimals} decimals. " + _UNROUNDED,
+    "rounded.whole": "The result is right, but rounded to whole numbers. " + _UNROUNDED,
+    "rounded.cut": "The result is right, but its decimals are cut off. Is it kept in an array of "
+    "integers?",
+    "function_of.absolute": "The result is the absolute value of the right one. Keep its sign.",
+    "function_of.square": "The result is the square of the right one. Is a root missing?",
+    "function_of.root": "The result is the square root of the right one.",
+    "function_of.reciprocal": "The result is the reciprocal of the right one.",
+    "function_of.sign": "The result is only the sign of the right one.",
+    "function_of.complement": "The result is 1 minus the right one.",
+    "function_of.logarithm": "The result is the logarithm of the right one.",
+    "function_of.exponential": "The right result is the logarithm of this one.",
+    "function_of.sum": "The result is the sum of the right entries. " + _EACH_ENTRY,
+    "function_of.mean": "The result is the mean of the right entries. " + _EACH_ENTRY,
+    "function_of.first": "The result is only the first part of the right one. " + _EACH_ENTRY,
+    "function_of.last": "The result is only the last part of the right one. " + _EACH_ENTRY,
+    "function_of.least": "The result is only the least of the right entries. " + _EACH_ENTRY,
+    "function_of.largest": "The result is only the largest of the right entries. " + _EACH_ENTRY,
+    "function_of.unit": "The result is the right one scaled to length 1.",
+    "function_of.diagonal": "The result is a matrix with the right entries on its diagonal. Was a "
+    "column combined with a flat array?",
+    "wrong_shape.only": "The numbers are right, but they are not in the right shape.",
+    "reordered": "The entries are right, but in another order.",
+    "mask": "The result says True or False for each entry. Return the indices of the True ones.",
+    "extra_parts": "The result is a tuple that holds the right answer. Return that alone.",
+    "missing_entry.first.entry": "The first entry is missing. The rest is right.",
+    "missing_entry.first.row": "The first row is missing. The rest is right.",
+    "missing_entry.first.column": "The first column is missing. The rest is right.",
+    "missing_entry.last.entry": "The last entry is missing. The rest is right.",
+    "missing_entry.last.row": "The last row is missing. The rest is right.",
+    "missing_entry.last.column": "The last column is missing. The rest is right.",
+    "extra_entry.first.entry": "The first entry is one too many. The rest is right.",
+    "extra_entry.first.row": "The first row is one too many. The rest is right.",
+    "extra_entry.first.column": "The first column is one too many. The rest is right.",
+    "extra_entry.last.entry": "The last entry is one too many. The rest is right.",
+    "extra_entry.last.row": "The last row is one too many. The rest is right.",
+    "extra_entry.last.column": "The last column is one too many. The rest is right.",
+    "rotated.first.entry": "The entry that should come first comes last.",
+    "rotated.first.row": "The row that should come first comes last.",
+    "rotated.first.column": "The column that should come first comes last.",
+    "rotated.last.entry": "The entry that should come last comes first.",
+    "rotated.last.row": "The row that should come last comes first.",
+    "rotated.last.column": "The column that should come last comes first.",
+    "only_right.first.entry": "Only the first entry is right. " + _LOOP_ENDS,
+    "only_right.first.row": "Only the first row is right. " + _LOOP_ENDS,
+    "only_wrong.first.entry": "Only the first entry is wrong.",
+    "only_wrong.first.row": "Only the first row is wrong.",
+    "only_wrong.last.entry": "Only the last entry is wrong.",
+    "only_wrong.last.row": "Only the last row is wrong.",
+    "two_mistakes": "The result is what two mistakes give together. The first: {first} The second: "
+    "{second}",
+    "two_mistakes.changed": "The result is what two mistakes give together. The first: {text} The "
+    "second: {cause}",
+    "wrong_part": "`{name}` is the first part that is wrong. {cause}",
+    "wrong_part.only": "Only `{name}` is wrong.",
+    "wrong_part.each": "{parts}",
+    "wrong_part.cause": "`{name}` is wrong. {cause}",
     "one_part": "Only `{name}` is wrong. {cause}",
     "extra_keys": "The result has every key that it should, and some that it should not.",
     "missing_keys": "The result lacks some of its keys. Which cases were left out?",
@@ -210,6 +300,83 @@ MESSAGES = {
     "ignored_argument": "The function never uses the `{name}` that it is given.",
     "changed_argument": "The result is right, but the caller's `{name}` was changed on the way. "
     "Operators such as -= and assignments to a slice work in place: work on a copy.",
+    # What experiments on the code have shown
+    "changing_result": "Two calls with the same arguments give different results. Does it use "
+    "random numbers, or keep something from an earlier call?",
+    "no_effect": "`{name}` has no effect on the result, though the right one depends on it.",
+    "no_effect.and": "{first} Apart from that: {cause}",
+    "no_effect.several": "The result stays the same when any of {names} is changed, though the "
+    "right one does not.",
+    "argument_order": "It is right for the order of arguments ({order}). The task's order is "
+    "({names}).",
+    "other_argument": "The result would be right for `{formula}` in place of `{name}`. Compare how "
+    "`{name}` is used with the definition.",
+    "signature": "It cannot be called with the task's arguments, which are ({names}). Keep the "
+    "stub's first line.",
+    "undefined_name": "`{name}` is not defined where it is used ({place}).",
+    "shape_error": _MISFIT + "{operands}",
+    "shape_error.operand": "`{code}` has shape {shape}.",
+    "shape_error.sum": _MISFIT + "This sum" + _JOINS,
+    "shape_error.difference": _MISFIT + "This difference" + _JOINS,
+    "shape_error.product": _MISFIT + "This product, entry by entry," + _JOINS,
+    "shape_error.quotient": _MISFIT + "This quotient" + _JOINS,
+    "shape_error.matrix_product": _MISFIT + "This matrix product" + _JOINS,
+    # What the search has found
+    "only_square": "It is right only where {one} equals {other}. Is one size used for the other?",
+    "reassigned_global": "It reads the global `{name}`, which is assigned anew outside it "
+    "({place}). Without that assignment every test passes.",
+    "a_term": "one term",
+    "a_term.with": "the term with {names}",
+    "wrong_term.missing": _AS_IF + "{term} is left out.",
+    "wrong_term.negated": _AS_IF + "{term} has the opposite sign.",
+    "wrong_term.twice": _AS_IF + "{term} is doubled.",
+    "wrong_term.half": _AS_IF + "{term} is halved.",
+    "wrong_term.times": _AS_IF + "{term} is multiplied by {factor}.",
+    "wrong_term.divided": _AS_IF + "{term} is divided by {factor}.",
+    "wrong_term.scaled": _AS_IF + "{term} is multiplied by a constant.",
+    "selection.all": _AS_IF + "all entries of {names} are used. Only some of them should be.",
+    "selection.first": _AS_IF + "the first entry of {names} is used, " + _UNSELECTED,
+    "selection.last": _AS_IF + "the last entry of {names} is used, " + _UNSELECTED,
+    "spot": "`{code}` ({place})",
+    "spot.within": "`{code}` in `{context}` ({place})",
+    "small_change": "With one small change to {spot}, every test passes. {hint}",
+    "small_change.repeated": "With one small change to {spot}, made wherever the function repeats "
+    "it, every test passes. {hint}",
+    "small_change.two": "With two small changes, every test passes. One is to {first}. {hint} The "
+    "other is to {second}. {other_hint}",
+    "small_change.or": "A change elsewhere would do as well: {place}.",
+    "look_at.operator": "Look at the operator.",
+    "look_at.comparison": "Look at the condition.",
+    "look_at.sign": "Look at the sign.",
+    "look_at.number": "Look at the number.",
+    "look_at.text": "Look at the text.",
+    "look_at.power": "Look at the power.",
+    "look_at.count": "Look at where the counting starts and ends.",
+    "look_at.size": "Which size belongs here?",
+    "look_at.index": "Look at which entries are taken.",
+    "look_at.axis": "Look at the axes.",
+    "look_at.option": "Look at the arguments of the call.",
+    "look_at.transpose": "Look at what is transposed, and what is not.",
+    "look_at.brackets": "Look at the brackets: which step comes first?",
+    "look_at.order": "Look at the order.",
+    "look_at.variable": "Is this the variable that you mean?",
+    "look_at.omitted": "Does `{name}` belong in it?",
+    "look_at.function": "Is this the function that you need?",
+    "look_at.needless": "Is this call needed?",
+    "look_at.needless_step": "Is this step needed?",
+    "look_at.extra_term": "Is there a term too many?",
+    "look_at.extra_factor": "Is there a factor too many?",
+    "look_at.extra_part": "Is there a part too many?",
+    "look_at.term": "Is a term missing?",
+    "look_at.factor": "Is a factor missing?",
+    "look_at.mean": _SUM_OR_MEAN,
+    "look_at.step": "Is a step missing, which should be applied to it?",
+    "look_at.expression": "Compare it with the definition.",
+    "look_at.assignment": "Should it replace the old value, or update it?",
+    "look_at.return": "What becomes of its value?",
+    "look_at.statement": "Does this statement belong here?",
+    "look_at.indentation": "Should it be inside the block, or outside?",
+    "look_at.sequence": "Look at the order of the statements.",
     # Written answers
     "handout.write_here": "*Write your answer here.*",
     "handout.closing": "## Before you hand in\n\nRestart, run all cells, and save.",

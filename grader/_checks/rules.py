@@ -4,7 +4,7 @@ No finding holds a value or the student's own text, so all of them suit hidden c
 """
 
 import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,14 +13,21 @@ import numpy as np
 
 from .attempt import Attempt, CaseResult
 from .check import Check
+from .combinations import combined
 from .findings import Finding
-from .measuring import alike, for_optimiser
+from .likeness import Pair, is_telling, likeness
+from .measuring import alike, working_tolerance
 from .messages import MESSAGES
 from .values.base import compare
-from .values.notation import parse_type, sizes_in
+from .values.notation import ANY_SIZE, parse_type, sizes_in
 from .values.numbers import as_numbers
 
-Change = Callable[[Any, Mapping[str, int]], Any]  # of the right answer, given the case's sizes
+# These say what is wrong with a result, but neither why nor where. So the looking goes on.
+_GENERAL = (
+    *("nan", "wrong_type", "wrong_shape", "extra_keys", "missing_keys", "condition"),
+    *("wrong_part", "wrong_part.only", "factor.varying", "offset.varying", "no_effect.several"),
+)
+_GENERAL_KINDS = ("only_right", "only_wrong", "shape_error", "two_mistakes", "undefined_name")
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,9 @@ class Evidence:
 
     def part(self, index: int) -> "Evidence":
         actual, expected = ([each[index] for each in side] for side in (self.actual, self.expected))
-        return replace(self, actual=actual, expected=expected)
+        returns = dict([list(self.check.returns.items())[index]])
+        check = replace(self.check, returns=returns)
+        return replace(self, check=check, actual=actual, expected=expected)
 
 
 def diagnose(attempt: Attempt, tree: ast.Module) -> Finding | None:
@@ -51,12 +60,12 @@ def diagnose(attempt: Attempt, tree: ast.Module) -> Finding | None:
     results = [each for each in attempt.results if each.case.is_unique and not each.case.is_form]
     found = _listed_mistake(attempt, results, False) or _listed_mistake(attempt, results, True)
     found = found or _included_mistakes(attempt, results)
-    found = found or next((each.measure.broken for each in failures if each.measure.broken), None)
+    broken = next((each.measure.broken for each in failures if each.measure.broken), None)
     returned = results and not (attempt.stopped or any(each.outcome.error for each in results))
     if found or not returned or check.kind.wording(is_form=False):
-        return found
+        return found or broken
     evidence = Evidence(
-        replace(check, tolerance=for_optimiser(check)) if check.uses_optimiser else check,
+        replace(check, tolerance=working_tolerance(check)),
         tree,
         [each.case.args for each in results],
         [each.outcome.value for each in results],
@@ -64,8 +73,32 @@ def diagnose(attempt: Attempt, tree: ast.Module) -> Finding | None:
         {name for each in results for name in each.outcome.changed},
     )
     if all(each.measure.passed for each in results):
-        return _changed_argument(evidence)
-    return next(filter(None, (rule(evidence) for rule in RULES)), None)
+        return broken or _changed_argument(evidence)
+    general = None
+    with np.errstate(all="ignore"):
+        for finding in filter(None, (rule(evidence) for rule in RULES)):
+            if not is_general(finding):
+                return joined(broken, finding)
+            general = general or finding
+        both = combined(evidence.check, results)
+    return joined(broken, both) if both else broken or general
+
+
+def is_general(diagnosis: Finding | None) -> bool:
+    """Whether the mistake is still to be found."""
+    if not diagnosis:
+        return True
+    is_listed = diagnosis.id in _GENERAL or diagnosis.id.partition(".")[0] in _GENERAL_KINDS
+    return bool(diagnosis.facts.get("is_general", is_listed))
+
+
+def joined(known: Finding | None, new: Finding) -> Finding:
+    """What to say, when something new was found. An author's condition is always said."""
+    if known and is_general(new):
+        return known
+    if known and known.id == "condition":
+        return Finding("several", label=known.label, causes=[known, new])
+    return new
 
 
 def _listed_mistake(attempt: Attempt, results: list[CaseResult], lenient: bool) -> Finding | None:
@@ -75,7 +108,7 @@ def _listed_mistake(attempt: Attempt, results: list[CaseResult], lenient: bool) 
     leaves such cases out.
     """
     check, found = attempt.check, []
-    tolerance = for_optimiser(check) if check.uses_optimiser else check.tolerance
+    tolerance = working_tolerance(check)
     for name, text in check.mistakes.items():
         telling = [each for each in results if not (lenient and name in each.case.noisy())]
         matches = (alike(each.outcome, each.case.mistakes[name], tolerance) for each in telling)
@@ -113,77 +146,67 @@ def _changed_argument(evidence: Evidence) -> Finding | None:
     return Finding("changed_argument", name=names[0]) if is_fault else None
 
 
-def _no_number(evidence: Evidence) -> Finding | None:
-    if all(value is None for value in evidence.actual) and not evidence.check.kind.is_variable:
+def _no_number(evidence: Evidence, is_whole: bool = True) -> Finding | None:
+    is_returned = is_whole and not evidence.check.kind.is_variable
+    if is_returned and all(value is None for value in evidence.actual):
         return Finding("returns_nothing")
     return Finding("nan") if "nan" in evidence.differences else None
 
 
 def _rearranged(evidence: Evidence) -> Finding | None:
-    """The one simple change of the right answer that gives the student's, if there is just one."""
+    """How the student's numbers follow from the right ones."""
     if any(isinstance(each, tuple) or as_numbers(each) is None for each in evidence.expected):
         return None
     if evidence.check.kind.is_variable and isinstance(evidence.expected[0], int):
         return None  # a guess is next to it by chance, and to say so would give it away
-    pairs = zip(evidence.actual, map(as_numbers, evidence.expected), strict=True)
-    if all(compare(*pair, evidence.check.tolerance).passed for pair in pairs):
+    sizes = (sizes_in(evidence.check.args, args) for args in evidence.args)
+    pairs = list(map(Pair, evidence.actual, map(as_numbers, evidence.expected), sizes))
+    if all(compare(*pair[:2], evidence.check.tolerance).passed for pair in pairs):
         return None  # only a table's labels are wrong
-    sizes = [sizes_in(evidence.check.args, args) for args in evidence.args]
-    shared = [name for name in sizes[0] if all(each.get(name, 0) > 0 for each in sizes)]
-    found = [
-        finding
-        for finding, change in _changes(as_numbers(evidence.expected[0]), shared)
-        if all(
-            compare(actual, change(as_numbers(right), size), evidence.check.tolerance).passed
-            for actual, right, size in zip(evidence.actual, evidence.expected, sizes, strict=True)
-        )
-    ]
-    return found[0] if len(found) == 1 else None
+    return likeness(pairs, evidence.check.tolerance) or _among_others(evidence)
 
 
-def _changes(sample: Any, size_names: Sequence[str]) -> Iterator[tuple[Finding, Change]]:
-    if sample.ndim == 2:
-        yield Finding("transposed"), lambda a, _: a.T
-        yield Finding("reversed.columns"), lambda a, _: a[..., ::-1]
-    if sample.ndim == 1:
-        yield Finding("wrong_shape.column"), lambda a, _: a[..., None]
-        yield Finding("wrong_shape.row"), lambda a, _: a[None]
-        yield Finding("reversed"), lambda a, _: np.flip(a)
-    if sample.ndim == 0:
-        yield Finding("wrong_shape.boxed"), lambda a, _: a[None]
-        yield Finding("wrong_shape.boxed"), lambda a, _: a[None, None]
-    if sample.dtype.kind == "i":
-        yield Finding("off_by_one.large"), lambda a, _: a + 1
-        yield Finding("off_by_one.small"), lambda a, _: a - 1
-    if sample.dtype.kind == "f":
-        yield Finding("opposite_sign"), _scale(-1)
-        yield Finding("factor.twice"), _scale(2)
-        yield Finding("factor.half"), _scale(0.5)
-        for n in size_names:
-            yield Finding("factor.times", factor=n), _scale(1, n, 1)
-            yield Finding("factor.times", factor=f"2{n}"), _scale(2, n, 1)
-            yield Finding("factor.times", factor=f"{n}/2"), _scale(0.5, n, 1)
-            yield Finding("factor.times", factor=f"2/{n}"), _scale(2, n, -1)
-            yield Finding("factor.divided", factor=n), _scale(1, n, -1)
-            yield Finding("factor.divided", factor=f"2{n}"), _scale(0.5, n, -1)
+def _among_others(evidence: Evidence) -> Finding | None:
+    if not all(type(each) is tuple for each in evidence.actual):
+        return None
+    for index in range(min(4, *map(len, evidence.actual))):
+        part = replace(evidence, actual=[each[index] for each in evidence.actual])
+        if part.differences == {"same"} and is_telling(evidence.expected):
+            return Finding("extra_parts")
+    return None
 
 
-def _scale(factor: float, size: str = "", power: int = 0) -> Change:
-    return lambda array, sizes: array * factor * float(sizes.get(size, 1)) ** power
-
-
-def _one_part(evidence: Evidence) -> Finding | None:
-    """For a tuple: its parts are swapped, or all but one of them are right."""
+def _parts(evidence: Evidence) -> Finding | None:
+    """For a tuple or a class: its parts are swapped, or which of them is wrong first."""
     names = list(evidence.check.returns)
     values = [*evidence.actual, *evidence.expected]
-    if len(names) < 2 or not all(type(v) in (tuple, list) and len(v) == len(names) for v in values):
+    if len(names) < 2 or not all(_has_parts(each, len(names)) for each in values):
         return None
     if replace(evidence, actual=[each[::-1] for each in evidence.actual]).differences == {"same"}:
         return Finding("reversed.parts", names=names)
     wrong = [index for index in range(len(names)) if evidence.part(index).differences != {"same"}]
-    if len(wrong) == 1 and (cause := _cause(evidence.part(wrong[0]))):
-        return Finding("one_part", label=cause.label, name=names[wrong[0]], cause=cause)
-    return None
+    causes = [_cause(evidence.part(index)) for index in wrong]
+    told = [
+        Finding("wrong_part.cause", name=names[index], cause=cause)
+        for index, cause in zip(wrong, causes, strict=True)
+        if cause
+    ]
+    if wrong and len(told) == len(wrong) > 1:
+        is_open = any(map(is_general, causes))
+        return Finding("wrong_part.each", parts=told, is_general=is_open)
+    if not wrong:
+        return None
+    first, cause = evidence.part(wrong[0]), causes[0]
+    cause = cause or _no_number(first, is_whole=False) or _wrong_form(first)
+    facts = {"name": names[wrong[0]], "cause": cause or ""}
+    if len(wrong) == 1 and cause:
+        return Finding("one_part", label=cause.label, is_general=is_general(cause), **facts)
+    return Finding("wrong_part.only" if len(wrong) == 1 else "wrong_part", **facts)
+
+
+def _has_parts(value: Any, count: int) -> bool:
+    is_row = isinstance(value, np.ndarray) and value.ndim > 0
+    return (is_row or type(value) in (tuple, list)) and len(value) == count
 
 
 def _cause(evidence: Evidence) -> Finding | None:
@@ -201,8 +224,27 @@ def _table(evidence: Evidence) -> Finding | None:
 def _wrong_form(evidence: Evidence) -> Finding | None:
     if evidence.differences == {"type"}:
         return Finding("wrong_type", type=promised(evidence.check))
-    is_misshapen = "shape" in evidence.differences
-    return Finding("wrong_shape", type=promised(evidence.check)) if is_misshapen else None
+    pairs = zip(evidence.actual, evidence.expected, strict=True)
+    is_wrong = any(is_misshapen(evidence.check, *pair) for pair in pairs)
+    return Finding("wrong_shape", type=promised(evidence.check)) if is_wrong else None
+
+
+def is_misshapen(check: Check, actual: Any, expected: Any) -> bool:
+    """Where the spec allows any length, another length is a wrong value and no wrong shape."""
+    if compare(actual, expected, check.tolerance).kind != "shape":
+        return False
+    if len(check.returns) > 1:
+        parts = (replace(check, returns={name: text}) for name, text in check.returns.items())
+        is_whole = _has_parts(actual, len(check.returns))
+        return not is_whole or any(map(is_misshapen, parts, actual, expected))
+    declared = parse_type(next(iter(check.returns.values()), "any"))
+    given, right = as_numbers(actual, "biufU"), as_numbers(expected, "biufU")
+    if declared.base == "list":
+        return given is not None and right is not None and given.shape[1:] != right.shape[1:]
+    if given is None or right is None or not given.ndim == right.ndim == len(declared.shape):
+        return True
+    axes = zip(given.shape, right.shape, declared.shape, strict=True)
+    return any(length != wanted and size != ANY_SIZE for length, wanted, size in axes)
 
 
 def _keys(evidence: Evidence) -> Finding | None:
@@ -217,6 +259,8 @@ def _keys(evidence: Evidence) -> Finding | None:
 
 def _ignored_argument(evidence: Evidence) -> Finding | None:
     """The function never reads an argument, or overwrites it before it does."""
+    if not evidence.differences <= {"same", "value"}:  # its form is the first thing to mend
+        return None
     check, body = evidence.check, evidence.tree.body
     functions = [n for n in body if isinstance(n, ast.FunctionDef) and n.name == check.id]
     if not functions or (function := functions[-1]).decorator_list:
@@ -237,5 +281,5 @@ def _reads(body: Sequence[ast.stmt], name: str) -> bool:
     return False
 
 
-# The first that fits is the diagnosis.
-RULES = (_no_number, _one_part, _table, _rearranged, _wrong_form, _keys, _ignored_argument)
+# The diagnosis is the first that fits and is not general, or else the first that fits.
+RULES = (_no_number, _parts, _table, _rearranged, _wrong_form, _keys, _ignored_argument)

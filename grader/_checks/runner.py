@@ -1,6 +1,6 @@
 """Tries the tasks of one answer. It keeps a process loaded, and replaces it when it is lost."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -24,6 +24,7 @@ _ALL_CODE_SECONDS = 1  # for a file's top level, demonstrations included
 _NEEDED_CODE_SECONDS = 10  # for what its tasks may depend on
 _ADOPTION_SECONDS = 0.2
 _MAX_RETRIES = 4
+_TOLD_ONCE = ("passed_over.import", "passed_over.foreign")
 
 
 class Runner:
@@ -72,12 +73,16 @@ class Runner:
             return stopped
         return None
 
+    def adapted(self, check: Check) -> Check:
+        """As it applies to this student's code."""
+        uses_one = check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS)
+        return replace(check, uses_optimiser=True) if uses_one else check
+
     def run(self, attempt: AnyAttempt) -> AnyAttempt:
-        check = attempt.check
-        if check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS):
-            attempt.check = replace(check, uses_optimiser=True)
+        check = attempt.check = self.adapted(attempt.check)
         attempt.stopped = self.within(check.time_limit, attempt.run)
         attempt.assigned = self.loaded.assigned.get(check.id, ()) if self.loaded else ()
+        attempt.notes = self._notes
         return attempt
 
     def outcomes(self, check: Check, cases: Sequence[Case]) -> list[Any] | None:
@@ -97,10 +102,14 @@ class Runner:
             return stopped
         return None
 
-    def all_notes(self) -> list[Finding]:
-        """What was passed over so far, each at its place as the student sees it."""
+    def all_notes(self, told: Collection[Place | None] = ()) -> list[Finding]:
+        """What was passed over so far, each at its place as the student sees it.
+
+        `told` are the places of failed tasks. Some causes are given there, and not again.
+        """
         notes = [*self.answer.notes, *self._notes][:MAX_NOTES]
-        return [note.at(self.answer.locate(note.place)) for note in notes]
+        notes = [note.at(self.answer.locate(note.place)) for note in notes]
+        return [note for note in notes if not (note.id in _TOLD_ONCE and note.place in told)]
 
     def restart(self, substitutes: Mapping[str, Any] | None = None) -> None:
         """The next process is a fresh one, with these functions in place of the student's own."""

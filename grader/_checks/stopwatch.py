@@ -25,13 +25,14 @@ _EXCUSED = (
 class Reading(NamedTuple):
     cpu: float = 0.0  # of the whole process, in seconds
     excused: float = 0.0
-    place: Place | None = None  # the innermost line of the student's
+    place: Place | None = None  # the student's line, in the call that has been taking the time
 
 
 @contextmanager
 def stopwatch(files: Collection[str], report: Callable[[Reading], object]) -> Iterator[None]:
     """`report` is called in the middle of whatever the main thread is doing."""
     last, running = Reading(time.process_time()), True
+    begun: dict[FrameType, float] = {}
 
     def look(number: int, frame: FrameType | None) -> None:
         nonlocal last
@@ -39,6 +40,7 @@ def stopwatch(files: Collection[str], report: Callable[[Reading], object]) -> It
         while frame and frame.f_code.co_filename not in files:
             is_excused |= str(frame.f_globals.get("__name__")).startswith(_EXCUSED)
             frame = frame.f_back
+        frame = _long_running(frame, files, begun, cpu)
         # A jump back to the top of a loop may have no line of its own.
         place = (
             Place(frame.f_code.co_filename, frame.f_lineno) if frame and frame.f_lineno else None
@@ -64,6 +66,21 @@ def stopwatch(files: Collection[str], report: Callable[[Reading], object]) -> It
         running = False
         if has_timer:
             signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def _long_running(
+    frame: FrameType | None, files: Collection[str], begun: dict[FrameType, float], now: float
+) -> FrameType | None:
+    """The innermost call that has lasted for half of the time. A loop's helper comes and goes."""
+    calls = {}
+    while frame:
+        if frame.f_code.co_filename in files:
+            calls[frame] = begun.get(frame, now)
+        frame = frame.f_back
+    begun.clear()
+    begun |= calls
+    half = (now + min(calls.values(), default=now)) / 2
+    return next((call for call, since in calls.items() if since <= half), None)
 
 
 def own_seconds(start: Reading, now: Reading) -> float:

@@ -7,14 +7,27 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from . import errors
 from .attempt import Attempt, CaseResult
 from .calling import Outcome
 from .check import Case
 from .findings import Finding, Place
 from .loading.answer import Answer
 from .messages import MESSAGES
-from .rules import diagnose, promised
+from .rules import diagnose, is_general, is_misshapen, promised
 from .values.base import compare, show
+
+# What happened, where that is also why.
+_CAUSES = (
+    *(
+        "raised.NotImplementedError",
+        "raised.SystemExit",
+        "refused.",
+        "lost_name",
+        "unlisted_import",
+    ),
+    *("timeout.waiting", "timeout.grader", "threads", "disk", "crashed", "exited", "interfered"),
+)
 
 
 class Example(NamedTuple):
@@ -32,21 +45,40 @@ class Verdict(NamedTuple):
     diagnosis: Finding | None = None  # why
     example: Example | None = None  # the smallest failing public case
 
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether the code ran and failed, and nothing has said why."""
+        is_told = not self.finding or self.finding.id.startswith(_CAUSES)
+        return (
+            self.status in ("wrong", "error", "timeout")
+            and not is_told
+            and is_general(self.diagnosis)
+        )
+
 
 def decide(attempt: Attempt, answer: Answer) -> Verdict:
     check, failures, stopped = attempt.check, attempt.failures, attempt.stopped
     if stopped:
-        place = answer.locate(stopped.finding.place) or _place(stopped.outcome, answer)
-        verdict = Verdict(stopped.status, stopped.finding, place)
+        finding = stopped.finding
+        finding = errors.slow_loop(finding, answer) if finding.id == "timeout" else finding
+        place = answer.locate(finding.place) or _place(stopped.outcome, answer)
+        verdict = Verdict(stopped.status, finding, place)
     elif not failures:
         return Verdict("passed", _caveat(attempt))
     elif failures[0].outcome.error:
-        verdict = raised(failures[0].outcome, answer)
+        verdict = raised(failures[0].outcome, answer, attempt.notes)
     else:
         verdict = Verdict("wrong", _difference(attempt, failures[0]))
     # Whatever a student's values do to these steps, the verdict stands.
     with suppress(Exception):
         verdict = verdict._replace(diagnosis=diagnose(attempt, answer.program.tree))
+        if (
+            failures
+            and not verdict.diagnosis
+            and verdict.finding
+            and verdict.finding.id == "raised"
+        ):
+            verdict = verdict._replace(diagnosis=errors.slip(failures[0].outcome, answer, check))
         public = [each for each in failures if each.case.is_public and not each.case.is_form]
         if stopped and attempt.unfinished and not attempt.unfinished.is_form:
             verdict = verdict._replace(
@@ -61,7 +93,9 @@ def decide(attempt: Attempt, answer: Answer) -> Verdict:
     return verdict._replace(place=verdict.place or answer.definition(check.id))
 
 
-def raised(outcome: Outcome, answer: Answer) -> Verdict:
+def raised(outcome: Outcome, answer: Answer, notes: Sequence[Finding]) -> Verdict:
+    if cause := errors.lost_name(outcome, answer, notes):
+        return Verdict("error", cause, answer.locate(cause.place))
     name = f"refused.{outcome.refused}" if outcome.refused else f"raised.{outcome.error}"
     finding = Finding(name if name in MESSAGES else "raised", error=outcome.error)
     return Verdict("error", finding, _place(outcome, answer))
@@ -92,6 +126,8 @@ def _difference(attempt: Attempt, result: CaseResult) -> Finding:
     kind, _, aspect, column = compare(result.outcome.value, result.case.expected, check.tolerance)
     if result.measure.passed:
         return Finding("differs.arguments")
+    if kind == "shape" and not is_misshapen(check, result.outcome.value, result.case.expected):
+        kind = "value"
     finding = Finding(aspect or f"differs.{kind.replace('same', 'value')}", type=promised(check))
     if column and result.case.is_public and kind != "same":
         finding = Finding("differs.column", cause=finding, column=column)

@@ -39,14 +39,16 @@ LAYOUTS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace", "ilias
 @click.option("--cluster", metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
 @common.jobs_option
 @common.selection_options
+@common.search_option
 @common.unconfined_option
-def command(path: Path, out: Path, **options: Any) -> None:
+def command(path: Path, out: Path, no_search: bool, **options: Any) -> None:
     """Grade a class into a gradebook.
 
     PATH is an LMS download, zipped or not, or has a folder or a file for each student. Writes
     DIR/gradebook.sqlite and DIR/grades.csv. A rerun grades only what is new or has changed.
     """
     from grader._batch.run import Batch, grade_class, last_scheme
+    from grader._batch.second_pass import search_class
     from grader._lms.exports import GRADES
 
     if options["layout"] and options["pattern"]:
@@ -54,8 +56,10 @@ def command(path: Path, out: Path, **options: Any) -> None:
     last = last_scheme(out) if options["add"] and not common.named_course() else None
     is_there = last and is_course(Path(last.course_root))
     root = Path(last.course_root) if last and is_there else common.course_root(path)
-    summary, failed = grade_class(Batch(root, path, out, **options), common.say)
+    summary, failed = grade_class(batch := Batch(root, path, out, **options), common.say)
     common.show(*summary, f"Grades: {out / GRADES}")
+    if not no_search:
+        search_class(batch, common.say)
     if failed:
         raise GraderFault(
             f"the grader failed on {len(failed)} of the submissions, which have no score. "

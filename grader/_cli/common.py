@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
+search_option = click.option(
+    "--no-search", is_flag=True, help="Skip the search for unlisted mistakes. Scores are the same."
+)
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Go ahead even where student code cannot be confined."
 )

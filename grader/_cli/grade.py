@@ -13,6 +13,7 @@ from grader._cli.common import (
     emit,
     open_course,
     say,
+    search_option,
     selection_options,
     unconfined_option,
 )
@@ -43,6 +44,7 @@ FORMATS = ("text", "json", "html", "markdown", "junit", "github", "gradescope", 
     metavar="SECONDS",
     help="Stop after this long. Tasks that were not reached get no score.",
 )
+@search_option
 @unconfined_option
 def command(
     path: Path,
@@ -55,6 +57,7 @@ def command(
     public_only: bool,
     student: str | None,
     budget: float | None,
+    no_search: bool,
     unconfined: bool,
 ) -> None:
     """Grade one file, notebook, folder or zip."""
@@ -62,6 +65,7 @@ def command(
     from grader._judge.pool import Job, grade_one
     from grader._output import gradescope
     from grader._output.automatic import is_fault, is_under
+    from grader._search.jobs import Search
     from grader._submission.files import clean_name, name_of, read_path
 
     submission = read_path(path)
@@ -70,7 +74,8 @@ def command(
     hidden = (path, out.parent) if out else (path,)
     options = Options(public_only, "all" if form == "html" else "none", unconfined, hidden, budget)
     name = name_of(path)
-    job, started = Job(clean_name(student or name), submission, exercises), time.monotonic()
+    kind = Job if no_search else Search
+    job, started = kind(clean_name(student or name), submission, exercises), time.monotonic()
     result = grade_one(course, job, options)
     if form == "gradescope":
         public = None

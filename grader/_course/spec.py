@@ -277,6 +277,7 @@ class Settings(Spec):
     tolerant: bool = Field(
         default=True, description="Pass over renamed files and failing top-level code."
     )
+    search: bool = Field(default=True, description="Search for mistakes that nobody listed.")
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
     late: LatePolicy | None = None
     assignments: dict[str, Assignment] = {}

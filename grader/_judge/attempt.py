@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from grader._checks.attempt import Attempt, Caller
 from grader._checks.calling import Outcome, Stopped
 from grader._checks.measuring import measure
+from grader._checks.verdict import Verdict
 from grader._course.spec import Group
 from grader._judge.fixtures import ExerciseFixtures, Fixtures
 from grader._judge.suite import Test
@@ -31,6 +32,7 @@ class GradedAttempt(Attempt):
     passed_groups: dict[str, bool] = field(default_factory=dict)  # those that were begun
     failed_tests: dict[str, FailedTest] = field(default_factory=dict)
     seconds: float = 0.0
+    verdict: Verdict | None = None  # once it was scored, if it failed
 
     @property
     def fixtures(self) -> Fixtures:
@@ -39,6 +41,11 @@ class GradedAttempt(Attempt):
     @property
     def passed(self) -> bool:
         return super().passed and not self.failed_tests
+
+    @property
+    def is_searchable(self) -> bool:
+        """To search a typed-in answer would be to guess it. Public checks alone confirm nothing."""
+        return bool(self.check.kind.is_drawn and self.check.args and self.groups)
 
     def run(self, caller: Caller) -> None:
         assert isinstance(caller, SandboxCaller)

@@ -1,6 +1,7 @@
 """Draws a task's cases, and draws them again until they tell right answers from wrong ones."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +12,7 @@ from grader._checks.measuring import alike, measure
 from grader._course.spec import Group
 from grader._judge import junk
 from grader._judge.inputs import seeded
+from grader._judge.scales import scaled_inputs
 from grader._judge.solution import Solution
 
 Draw = dict[str, list[Case]]  # by group
@@ -41,6 +43,19 @@ def hidden_cases(solution: Solution, secret: str) -> Draw:
     return {group.id: solution.own_cases(group, "") if group.cases else [] for group in own}
 
 
+def fresh_cases(solution: Solution, secret: str, count: int) -> list[Case]:
+    """About so many further ones, on which nobody is graded."""
+    groups = [group for group in solution.task.groups if group.cases]
+    solution.solutions.reset(secret, "fresh")
+    rng = seeded(secret, solution.exercise.id, solution.task.id, "fresh cases")
+    with solution.running():
+        return [
+            solution.case(solution.draw(group, rng), is_unique=group.unique, has_mistakes=False)
+            for group in groups
+            for _ in range(-(-count // len(groups)))
+        ]
+
+
 def _best(solution: Solution, secret: str, counts: Sequence[tuple[Group, int]]) -> Draw:
     check, small = solution.check, not secret
     rngs = [seeded(secret, solution.exercise.id, check.id, group.id) for group, _ in counts]
@@ -57,7 +72,16 @@ def _best(solution: Solution, secret: str, counts: Sequence[tuple[Group, int]]) 
         best = min(best, (charge, draw), key=lambda pair: pair[0])
         if best[0] == 0 or (best[0] < _ALIKE and (small or attempt >= 2)):
             break
-    return best[1]
+    return _with_scales(solution, best[1], small)
+
+
+def _with_scales(solution: Solution, draw: Draw, is_public: bool) -> Draw:
+    """The first group with default inputs gets some of them again, in other units."""
+    for group in solution.task.groups:
+        if (cases := draw.get(group.id)) and group.unique and not solution.has_generator(group):
+            more = (solution.case(args, is_public) for args in scaled_inputs(solution, cases))
+            return draw | {group.id: [*cases, *(replace(each, is_scaled=True) for each in more)]}
+    return draw
 
 
 def _blurs(check: Check, cases: list[Case]) -> int:

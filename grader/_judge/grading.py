@@ -6,10 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from grader._checks.experiments import explain
 from grader._checks.findings import Finding
+from grader._checks.rules import is_general
 from grader._checks.runner import Runner
 from grader._checks.values.codec import CodecError
 from grader._checks.values.formulas import pack
+from grader._checks.verdict import Verdict
 from grader._course.spec import Exercise, Task
 from grader._errors import GraderFault
 from grader._judge import results
@@ -20,6 +23,7 @@ from grader._judge.scoring import score
 from grader._result import ExerciseResult, TaskResult
 
 _MAX_PICTURE = 200_000  # characters
+_BLOCKING = ("missing", "error", "timeout", "memory")
 _PICTURED = {"none": (), "failed": ("wrong",), "all": ("wrong", "passed")}
 
 
@@ -31,6 +35,8 @@ class Grading:
     other: Callable[[Exercise], ExerciseResult]  # grades an exercise that this one builds on
     attempts: dict[str, GradedAttempt] = field(default_factory=dict)  # behind each result
     _results: dict[str, TaskResult] = field(default_factory=dict)
+    # The student's own run, and the verdict on that with right prerequisites.
+    _failed: dict[str, tuple[GradedAttempt, Verdict | None]] = field(default_factory=dict)
     _not_computed: dict[str, TaskResult] = field(default_factory=dict)
 
     def run(self) -> ExerciseResult:
@@ -43,6 +49,8 @@ class Grading:
                 except GraderFault as fault:
                     runner.restart()
                     self._results[task.id] = results.grader_error(task, str(fault))
+        for name, runs in self._failed.items():
+            self._explain(name, *runs)
         self._add_pictures()
         tasks = [self._finished(task) for task in exercise.automatic]
         return ExerciseResult(
@@ -50,7 +58,7 @@ class Grading:
             title=exercise.title,
             file=runner.answer.program.filename,
             student_id=(runner.loaded and runner.loaded.student_id) or None,
-            notes=results.notes(runner.all_notes()),
+            notes=results.notes(runner.all_notes(results.places(tasks))),
             tasks=tasks,
         )
 
@@ -70,6 +78,7 @@ class Grading:
         own, used = self.attempts.get(task.id), self._prerequisites(task)
         failed = [each for each in used if self._status(*each) != "passed"]
         helped = self._follow_through(task, used if own and own.timed_out else failed, failed)
+        second = self.attempts[task.id].verdict if helped else None
         if helped and (helped.earned or helped.score is None):
             self._results[task.id] = helped
             return
@@ -81,8 +90,22 @@ class Grading:
             own = self._attempt(task)
         result = score(own, self.runner.answer)
         gain = (helped.score or 0) - result.score if helped and result.score is not None else -1
-        is_better = gain > 0 if task.kind.is_variable else gain >= 0
-        self._results[task.id] = helped if helped and is_better else result
+        # Code that needs an unwritten function has no run of its own to speak of.
+        is_blocked = not task.kind.is_variable and any(
+            self._status(*p) in _BLOCKING for p in failed
+        )
+        if helped and (gain > 0 or (gain == 0 and is_blocked and result.status != "wrong")):
+            self._results[task.id] = helped
+        else:
+            self._results[task.id], self._failed[task.id] = result, (own, second)
+
+    def _explain(self, task_id: str, attempt: GradedAttempt, second: Verdict | None) -> None:
+        """Experiments, once every score is settled."""
+        if attempt.verdict and attempt.verdict.is_unexplained:
+            found = explain(self.runner, attempt, attempt.verdict.diagnosis)
+            if is_general(found) and second and not is_general(second.diagnosis):
+                found = second.diagnosis  # which says with whose help it was found
+            self._results[task_id] = results.diagnosed(self._results[task_id], found)
 
     def _attempt(self, task: Task, is_quick: bool = False) -> GradedAttempt:
         assert self.runner.loaded

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from grader._checks.findings import Finding, Place
+from grader._checks.rules import is_general
 from grader._checks.verdict import Verdict
 from grader._course.course import Course
 from grader._course.location import BUNDLED
@@ -41,6 +42,20 @@ def task_result(task: Task, verdict: Verdict, **more: Any) -> TaskResult:
         diagnosis=Diagnosis(id=diagnosis.label, message=str(diagnosis)) if diagnosis else None,
         example=Example(**example._asdict()) if example else None,
     )
+
+
+def diagnosed(result: TaskResult, finding: Finding | None) -> TaskResult:
+    if not finding:
+        return result
+    diagnosis = Diagnosis(id=finding.label, message=str(finding))
+    staff = result.staff
+    if staff and not is_general(finding):
+        staff = staff.model_copy(update={"search": None})
+    return result.model_copy(update={"diagnosis": diagnosis, "staff": staff})
+
+
+def places(tasks: Iterable[TaskResult]) -> list[Place]:
+    return [Place(**vars(task.location)) for task in tasks if task.location]
 
 
 def grader_error(task: Task, cause: str) -> TaskResult:

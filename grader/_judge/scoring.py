@@ -8,6 +8,7 @@ from grader._checks.attempt import CaseResult
 from grader._checks.calling import Stopped
 from grader._checks.findings import Finding
 from grader._checks.loading.answer import Answer
+from grader._checks.rules import is_general
 from grader._checks.values.base import show
 from grader._checks.values.numbers import as_numbers
 from grader._checks.verdict import Verdict, decide, raised, smallest
@@ -31,10 +32,14 @@ def score(attempt: GradedAttempt, answer: Answer, substituted: Finding | None = 
     with suppress(Stopped), guarded(task.time_limit):  # whatever the student's values do to this
         verdict = _verdict(attempt, answer)
         with suppress(Exception):
-            fields["staff"] = _for_staff(attempt, answer)
+            fields["staff"] = _for_staff(attempt, answer, verdict)
     if substituted and verdict.status != "grader_error":
         finding = Finding("followed.wrong", cause=verdict.finding, **substituted.facts)
-        verdict = verdict._replace(finding=finding)
+        if why := verdict.diagnosis:
+            facts = {"label": why.label, "is_general": is_general(why), **substituted.facts}
+            why = Finding("followed.why", causes=[why], **facts)
+        verdict = verdict._replace(finding=finding, diagnosis=why)
+    attempt.verdict = verdict
     return task_result(task, verdict, score=round(sum(g.score for g in groups), 6), **fields)
 
 
@@ -63,19 +68,20 @@ def _verdict(attempt: GradedAttempt, answer: Answer) -> Verdict:
     verdict, tests = decide(attempt, answer), list(attempt.failed_tests.values())
     if verdict.status == "passed":  # on the cases, so a test failed it
         verdict = Verdict("wrong", Finding("failed_test", title=tests[0].title))
-        verdict = raised(tests[0].raised, answer) if tests[0].raised else verdict
+        verdict = raised(tests[0].raised, answer, attempt.notes) if tests[0].raised else verdict
     said = (Finding("authors", label="failed_test", text=t.feedback) for t in tests if t.feedback)
     place = verdict.place or answer.definition(attempt.check.id)
     return verdict._replace(place=place, diagnosis=verdict.diagnosis or next(said, None))
 
 
-def _for_staff(attempt: GradedAttempt, answer: Answer) -> StaffDetail:
+def _for_staff(attempt: GradedAttempt, answer: Answer, verdict: Verdict) -> StaffDetail:
     hidden = [each for each in attempt.failures if not each.case.is_public]
     example = smallest(hidden, answer)
     return StaffDetail(
         message=next((test.detail for test in attempt.failed_tests.values()), ""),
         example=Example(**example._asdict()) if example else None,
         signature=_signature(hidden) if attempt.check.kind.is_drawn else None,
+        search="due" if verdict.is_unexplained and attempt.is_searchable else None,
     )
 
 

@@ -1,5 +1,6 @@
 """What the author wrote for one task, and the cases that follow from it."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -7,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from grader._checks import arguments
 from grader._checks.calling import Outcome, call
 from grader._checks.check import Case, Check
 from grader._checks.findings import Finding
 from grader._checks.measuring import alike, measure
+from grader._checks.probes import counted
 from grader._checks.rules import promised
 from grader._checks.runner import OPTIMISERS
 from grader._checks.values.base import Tolerance, plain, show
@@ -32,6 +35,7 @@ from grader._judge.solutions import Solutions, place_of
 from grader._roles import Role, with_roles
 
 Code = Callable[..., Any]
+_MAX_STEPS = 50_000
 
 
 def describe(course: Course, exercise: Exercise, task: Task) -> Check:
@@ -84,6 +88,9 @@ class Solution:
         subject = f"{self.exercise.id}.{self.task.id}"
         return self.solutions.running(subject, self.place)
 
+    def has_generator(self, group: Group) -> bool:
+        return group.id in self._generators or None in self._generators
+
     def draw(self, group: Group, rng: np.random.Generator, small: bool = False) -> dict[str, Any]:
         generator = self._generators.get(group.id) or self._generators.get(None)
         return inputs.draw(self.task, group, generator, rng, small)
@@ -112,13 +119,20 @@ class Solution:
             self.case(args, is_unique=group.unique or self.check.kind.is_personal) for args in own
         ]
 
-    def case(self, args: dict[str, Any], is_public: bool = False, is_unique: bool = True) -> Case:
+    def case(
+        self,
+        args: dict[str, Any],
+        is_public: bool = False,
+        is_unique: bool = True,
+        has_mistakes: bool = True,
+    ) -> Case:
         expected, certificate = self.answer(args), self._certificate
         case: Case = Case(
             args,
             expected,
-            {name: self._mistaken(name, args) for name in self.mistakes},
+            {name: self._mistaken(name, args) for name in self.mistakes if has_mistakes},
             cache(lambda: self._noisy(case)),
+            cache(lambda name: self._without(case, name)),
             certificate and (lambda answer: certificate(answer, plain(expected), **plain(args))),
             self._objective and self._objective(**plain(args)),
             is_public=is_public,
@@ -148,6 +162,23 @@ class Solution:
                 or not alike(self._mistaken(name, nudged), outcome, self.check.tolerance)
             )
         }
+
+    def _without(self, case: Case, name: str) -> list[Any] | None:
+        value = case.args.get(name)
+        if (other := arguments.varied(value)) is None:
+            return None
+        outcome = self.tried({**case.args, name: other})
+        if outcome.error or alike(outcome, Outcome(case.expected), self.check.tolerance):
+            return None
+        outcomes = (self.tried({**case.args, name: each}) for each in arguments.neutral(value))
+        return [as_numbers(each.value, tables=False) for each in outcomes]
+
+    def tried(self, args: Mapping[str, Any]) -> Outcome:
+        """The reference on arguments that it was not written for. It may fail, or never end."""
+        self.solutions.reset()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return counted(lambda: self.answer(args), self.solutions.files, _MAX_STEPS)[0]
 
     def _check_shapes(self, case: Case) -> None:
         returns = self.check.returns if self.check.kind.is_drawn else {}

@@ -42,6 +42,11 @@ class Solutions:
         is_script = exercise.starter or any(task.kind.is_variable for task in exercise.tasks)
         return cls(course.solutions, given if given or is_script else None)
 
+    @property
+    def files(self) -> set[str]:
+        """Those that were loaded so far, by the names that their code bears."""
+        return set(map(str, self._modules))
+
     def load(self, folder: str, name: str) -> ModuleType:
         """`solutions/<folder>/<name>.py`. A file that is not there is an empty module."""
         return self._load(self.root / folder / f"{name}.py", number_for(folder, name))

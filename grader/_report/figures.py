@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from grader._output.words import count_points, is_absent
 from grader._points import rounded
+from grader._report.clusters import Clusters
 from grader._report.rows import StudentRow
 from grader._result import Example, Result, TaskResult
 
@@ -68,6 +69,7 @@ class ClassFigures:
         self.tasks: dict[str, TaskFigures] = {}
         self.look_alikes: list[LookAlike] = []
         self.unconfined = 0
+        self.clusters = Clusters()
         self.percents: list[float] = []  # of those who have a score
         self._observations: dict[str, dict[tuple[str, str], Observation]] = defaultdict(dict)
 
@@ -149,11 +151,10 @@ class ClassFigures:
                 self._note("limit", row, Observation(name, task.message))
         elif task.earned or task.manual:
             return
+        elif staff and (staff.search or not task.diagnosis):
+            self.clusters.add(name, task, row)
         elif task.diagnosis:
             self._note("mistake", row, Observation(name, task.diagnosis.message), task.diagnosis.id)
-        elif staff and staff.signature and task.status == "wrong":
-            example = task.example or staff.example
-            self._note("cluster", row, Observation(name, task.message, example), staff.signature)
 
     def _note(self, kind: str, row: StudentRow, new: Observation, key: str = "") -> None:
         rows = self._observations[kind].setdefault((new.task, key or new.message), new).rows

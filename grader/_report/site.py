@@ -69,6 +69,7 @@ def _class_page(
         summary=figures,
         assignment=_assignment(book.scheme, course),
         graded_at=graded_at.astimezone(ZoneInfo(zone)) if graded_at and zone else graded_at,
+        clusters=figures.clusters.largest(book.sources),
         sections=sections,
         unassigned=book.unassigned(),
         letters=PLAIN_LETTERS,

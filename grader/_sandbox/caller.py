@@ -4,7 +4,7 @@ import logging
 import signal
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -14,10 +14,13 @@ from grader._checks.calling import Outcome, Stopped, exception_class
 from grader._checks.findings import Finding
 from grader._checks.process.caller import Opaque, ProcessCaller
 from grader._checks.process.watch import Process
+from grader._checks.process.wire import frame
 from grader._checks.values.base import adapter_for, unlabelled
+from grader._checks.values.codec import encode
 from grader._checks.values.formulas import Formula
 from grader._sandbox.guard import guarded
 from grader._sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
+from grader._sandbox.patching import Glimpse, Patch
 from grader._sandbox.scratch import Scratch
 
 _KILLS = [getattr(signal, name, -1) for name in ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")]
@@ -76,6 +79,15 @@ class SandboxCaller(ProcessCaller):
         for name, number, text in logged if self.forwards_logs else ():
             logging.getLogger().handle(logging.LogRecord(name, number, "", 0, text, (), None))
         return self._result(outcome)
+
+    def patch(self, patches: Sequence[Patch]) -> None:
+        """From here on the child runs this code in place of the student's, and no earlier patch."""
+        self._queued += frame(encode(("patch", list(patches))))
+
+    def watched(self) -> dict[int, Glimpse]:
+        """What watched code has computed since it was patched in."""
+        self._send("watched")
+        return dict(self._outcome()[0].value)
 
     def access(self, *args: Any) -> Any:
         """Gets an object's attribute or, given a value too, sets it."""

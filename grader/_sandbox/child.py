@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 import warnings
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from grader._checks.process import child
 from grader._checks.process.wire import frame
 from grader._checks.values.base import identical, plain
 from grader._checks.values.codec import encode
+from grader._sandbox.patching import Patcher
 
 MAX_REMARKS = 50  # warnings and log records of one call
 _REHEARSALS = 10
@@ -56,6 +57,16 @@ class SandboxChild(child.Child):
         warned = [(each.category.__name__, str(each.message)) for each in caught[:MAX_REMARKS]]
         effects = changed, warned, logged[:MAX_REMARKS]
         self._reply(outcome, effects if any(effects) else None)
+
+    @cached_property
+    def _patcher(self) -> Patcher:
+        return Patcher(self._files)
+
+    def _patch(self, patches: Any) -> None:
+        self._patcher.apply(patches)
+
+    def _watched(self) -> None:
+        self._send("value", dict(self._patcher.watcher))
 
     def _access(self, *args: Any) -> None:
         self._reply(capture(partial(getattr if len(args) == 2 else setattr, *args), self._files))

@@ -41,11 +41,18 @@ def test_dependent_sets(student, reference, cases, rng):
     """Sets with dependent rows are left out"""
     args = cases.dependent(rng, small=False)
     found, wanted = student.kkt_cases(*args.values()), reference.kkt_cases(**args)
-    if found.keys() > wanted.keys():
+    if isinstance(found, dict) and found.keys() > wanted.keys():
         fail(
             "Some of your active sets have linearly dependent rows. Rounding often hides from "
             "solve that a system is singular. What can you test before solving?"
         )
+
+
+@pytest.mark.task("kkt_cases", group="left_out")
+def test_remaining_sets(student, reference, cases, rng):
+    """Every other set is there, with the right x and λ"""
+    args = cases.dependent(rng, small=False)
+    found, wanted = student.kkt_cases(*args.values()), reference.kkt_cases(**args)
     assert_close(found, wanted, tolerance=0.01, absolute_tolerance=0.005)
 
 

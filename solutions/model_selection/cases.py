@@ -55,6 +55,12 @@ def best_at_an_end(rng, small):
     return _won_by(rng, small, top, rng.choice([0, top]))
 
 
+@inputs("select_degree", group="large")
+def large_targets(rng, small):
+    args = best_in_the_middle(rng, small)
+    return {**args, "y_train": 1e6 * args["y_train"], "y_val": 1e6 * args["y_val"]}
+
+
 def _folds(rng, k, size, small):
     n, d = k * size, 2 if small else rng.integers(2, 5)
     fit = Formula(RIDGE.format(lam=rng.integers(1, 6)))

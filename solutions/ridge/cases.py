@@ -66,6 +66,13 @@ def best_at_an_end(rng, small):
     return _selection(rng, small, (rng.choice([0, 4]),))
 
 
+@inputs("select_lambda", group="large")
+def large_errors(rng, small):
+    """Only the validation set is scaled, so that a fit by any solver stays as easy as it was."""
+    args = best_in_the_middle(rng, small)
+    return {**args, "Phi_val": 1e6 * args["Phi_val"], "y_val": 1e6 * args["y_val"]}
+
+
 @picture("ridge_fit", "The ridge path: each weight as λ grows, on made-up data")
 def ridge_path():
     rng = np.random.default_rng(3)

@@ -6,7 +6,7 @@ from grader.authoring import Condition, Formula
 
 FEASIBLE = 1e-3
 OPTIMAL = 1e-2
-_ADVICE = "Run the solver for longer, and check the objective and the bounds that it is given."
+_ADVICE = "Either the solver is given another objective or other bounds, or it stops too early."
 
 
 def conditions(best, K, y, *, bound, features, effect):
@@ -42,11 +42,26 @@ def conditions(best, K, y, *, bound, features, effect):
         "Σλᵢyᵢ = 0 is broken: the sum is {size} times Σλᵢ. This constraint must hold together "
         "with the bounds, and clipping λ after enforcing it breaks it again.",
     )
+    # A solver that climbs the right objective passes through neither of these two.
+    yield Condition(
+        "zero_multipliers",
+        Formula("lambda lam: float(abs(lam).max() < least)", least=1e-6 * best.max()),
+        0.5,
+        "Your λ is all zero. A solver stays there if it minimises the dual value, which should be "
+        "maximised. Check the sign of the objective that it is given.",
+    )
+    yield Condition(
+        "other_objective",
+        Formula("lambda v: -np.dot(v, 1 - Q @ v / 2) / top", Q=Q, top=top),
+        OPTIMAL,
+        "Your λ is feasible, but its dual value is below that of λ = 0. Is it the optimum of "
+        "another objective? Compare the solver's with the dual value, term by term.",
+    )
     yield Condition(
         "not_converged",
         gap,
         OPTIMAL,
-        "Your λ is feasible, but it has not converged: its dual value misses the optimum by a "
+        "Your λ is feasible, but not optimal: its dual value misses the optimum by a "
         "relative {size}. " + _ADVICE,
     )
     # The dual is flat near its top: 0.91 times the best λ is within 1% of the best value.
@@ -54,7 +69,7 @@ def conditions(best, K, y, *, bound, features, effect):
         "not_converged",
         miss,
         OPTIMAL,
-        "Your λ is feasible, but it has not converged: its dual value is close, yet "
+        "Your λ is feasible, but not optimal: its dual value is close, yet "
         + effect
         + " is off by a relative {size}. "
         + _ADVICE,

@@ -21,8 +21,8 @@ def from_the_largest_multiplier(lam, X, y):
 
 
 @alternative("bias")
-def with_a_fixed_threshold(lam, X, y):
-    keep = lam > 1e-6
+def with_another_threshold(lam, X, y):
+    keep = lam > 0.01 * lam.sum()
     w = (lam * y)[keep] @ X[keep]
     return (y[keep] - X[keep] @ w)[0]
 

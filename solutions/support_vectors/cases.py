@@ -38,11 +38,35 @@ def any_scale(rng, small):
     return {"lam": _shuffled(rng, support, rest, small) * scale}
 
 
-@inputs("weights", "bias")
+@inputs("weights")
 def solved(rng, small):
     X, y = svm_data.separable(rng, 2 if small else rng.integers(2, 4), small)
     lam = solve_dual(X, y)
     return {"lam": np.where(lam > 1e-9, lam, _noise(rng, len(y))), "X": X, "y": y}
+
+
+@inputs("bias")
+def none_at_the_ends(rng, small):
+    """Neither the first example nor the last is a support vector."""
+    while True:
+        args = solved(rng, small)
+        if args["lam"][-1] < 1e-3:
+            return args
+
+
+@inputs("bias", group="large")
+def large_coordinates(rng):
+    """Every multiplier is below 1e-4. The zeros stay above 1e-8, so they must be few."""
+    lam, X, y = none_at_the_ends(rng, small=True).values()
+    noise = rng.integers(11, 14, len(y)) * 1e-9
+    return {"lam": np.where(lam > 1e-3, lam / 250**2, noise), "X": 250 * X, "y": y}
+
+
+@inputs("bias", group="small")
+def small_coordinates(rng, small):
+    """What a solver leaves for zero grows with the multipliers, to around 1e-3."""
+    lam, X, y = none_at_the_ends(rng, small).values()
+    return {"lam": lam * 100**2, "X": X / 100, "y": y}
 
 
 @inputs("decision_function")

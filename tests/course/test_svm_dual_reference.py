@@ -77,11 +77,11 @@ def test_different_optima_both_pass():
 @pytest.mark.parametrize(
     ("lam", "condition"),
     [
-        ([0, 0, 0, 0], "not_converged"),
+        ([0, 0, 0, 0], "zero_multipliers"),
         ([0.91, 0.455, 0.455, 0], "not_converged"),  # its dual value is within 1%
         ([1.1, 0.5, 0.5, 0], "equality_broken"),  # it gives the right w
         ([0.99, 0.5, 0.5, -0.01], "negative_multiplier"),
-        ([1e300, 1e300, 0, 0], "not_converged"),
+        ([1e300, 1e300, 0, 0], "other_objective"),
     ],
 )
 def test_certificate_names_what_is_broken(lam, condition):

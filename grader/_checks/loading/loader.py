@@ -57,6 +57,7 @@ class Loader:
         self._finder = Finder(self._setup, modules, chosen, self._run_file)
         self._notes: list[Finding] = []
         self._lost: dict[str, Finding] = {}  # why a name was never bound
+        self._roots: list[Finding] = []  # why imports failed
         self._running: Place | None = None
         self._variables = Variables(self._setup.variables, assigning)
 
@@ -151,11 +152,21 @@ class Loader:
                 raise
             if step.kind == "definition" and _runs_without_annotations(program, step, names):
                 return None
-            cause = self._explain(error).at(place)
+            cause = (root := self._root_of(error)) or self._explain(error).at(place)
+            if not root:
+                note = "passed_over.import" if step.kind == "import" else "passed_over"
+                self._note(Finding(note, place, cause=str(cause)))
+                self._roots += [cause] * (step.kind == "import")
             self._lost = dict.fromkeys(step.binds, cause) | self._lost
-            self._note(Finding("passed_over", place, cause=str(cause)))
             return cause
         return None
+
+    def _root_of(self, error: BaseException) -> Finding | None:
+        """The failed import, if this error only follows from one."""
+        if type(error) is not NameError:
+            return None
+        cause = self._lost.get(error.name or "") or self._lost.get("*")
+        return cause if cause in self._roots else None
 
     def _is_awaited(self, error: BaseException) -> bool:
         """Whether this file is being imported inside a `try` that will catch the error."""

@@ -15,7 +15,7 @@ from types import CodeType
 from typing import Literal, NamedTuple
 
 from ..findings import Finding, Place
-from . import magics, statements, syntax
+from . import foreign, magics, statements, syntax
 from .reading import Code, Unreadable, read_code
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -112,12 +112,15 @@ def parse(filename: str, code: Code, tolerant: bool = True, flags: int = 0) -> P
         _compile(program, parsed, flags)
     program.written, program.has_errors = parsed.written, bool(parsed.errors)
     program.handlers = statements.handlers(program.tree.body) if "try" in text else []
-    for line, cause, names in sorted(parsed.errors, key=lambda error: error[0]):
+    for line, cause, names in foreign.with_conflicts(parsed.errors, text):
         cause = cause.at(Place(filename, line))
         program.fatal = None if tolerant else program.fatal or cause
         program.broken |= {name: cause for name in names if name not in program.worked}
         what = "passed_over.definition" if len(names) == 1 else "passed_over"
-        parsed.notes += [(line, Finding(what, cause=cause, name=names[:1]))] * tolerant
+        note = Finding(what, cause=cause, name=names[:1])
+        if cause.id in ("merge_conflict", "newer_python"):
+            note = Finding("passed_over.foreign", cause=cause)
+        parsed.notes += [(line, note)] * (tolerant and (line, note) not in parsed.notes)
     program.stubs -= program.broken.keys()
     notes = sorted([*code.notes, *restored, *parsed.notes], key=lambda note: note[0])
     program.notes = [finding.at(Place(filename, line)) for line, finding in notes]

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from ..findings import Finding
-from . import magics
+from . import foreign, magics
 
 MAX_CHARACTERS = 300_000
 MAX_LINES = 10_000
@@ -113,6 +113,8 @@ def parse_notebook(data: bytes, **options: Any) -> Any:
     try:
         return json.loads(data, **options)
     except json.JSONDecodeError as error:
+        if found := foreign.conflicts(data.decode(errors="replace")):
+            raise Unreadable("notebook.conflict", line=found[0].start) from None
         raise Unreadable("notebook.breaks", line=error.lineno) from None
     except (ValueError, RecursionError):
         raise Unreadable("notebook.no_cells") from None

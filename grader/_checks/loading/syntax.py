@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..findings import Finding
-from . import magics
+from . import foreign, magics
 
 MAX_ERRORS = 100
 # All that parsing or compiling raises. MemoryError is how the parser reports deep nesting.
@@ -22,6 +22,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _STATEMENT = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
+# The markers of a merge conflict in the middle of a function are a part of that function.
+_IN_A_BLOCK = re.compile(rf"(?:{foreign.MARKER}\n+){{1,4}}[ \t]+\S")
 _NEVER_IN_BRACKETS = re.compile(r"(?:def|class|import) |from [\w.]+ import ")
 _DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE | re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"\A(\w+) *=(?!=)")
@@ -48,7 +50,9 @@ def parse(text: str, cells: Sequence[int] = (), tolerant: bool = True) -> Parsed
             if tolerant or cells:
                 _recover(magics.restore_colab_lines(source), first, parsed)
             else:
-                parsed.errors.append((*explain(error, first), defined_names(source)))
+                at, finding = explain(error, first)
+                finding = foreign.newer_python(source) or finding
+                parsed.errors.append((at, finding, defined_names(source)))
     if (tolerant or cells) and ("%" in text or "get_ipython" in text):
         parsed.body = [part for node in parsed.body for part in _unquote(node, parsed)]
     return parsed
@@ -119,7 +123,7 @@ def _attempt(text: str, start: int, stop: int, line: int, parsed: Parsed) -> int
     end, offset, decorating = start, line, False
     for source, is_magic in _logical_lines(text, start, stop):
         python = magics.as_python(source) if is_magic else source
-        if _STATEMENT.match(python):
+        if _STATEMENT.match(python) and not (parts and _IN_A_BLOCK.match(text, end)):
             if parts and not decorating:
                 break
             decorating = python.startswith("@")
@@ -140,6 +144,7 @@ def _attempt(text: str, start: int, stop: int, line: int, parsed: Parsed) -> int
         names = [own[1]] if own else defined_names(text[start:end].lstrip())[:1]
         names = names or _ASSIGNMENT.findall(text[start:end].lstrip())
         at, finding = explain(error, line)
+        finding = foreign.newer_python("".join(parts)) or finding
         last = line + text[start:end].rstrip().count("\n")
         parsed.errors.append((min(at, last), finding, names))
     parsed.notes += notes

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..attempt import Attempt
 from ..calling import REFUSED
 from ..check import Case
+from ..experiments import explain
 from ..findings import Finding
 from ..loading import stand_ins, statements
 from ..loading.answer import Answer
@@ -95,7 +96,8 @@ def _check_code(
         checked = [check_task(runner, task) for task in tasks]
     finally:
         runner.restart()
-    return checked, [*runner.all_notes(), *unavailable(runner.answer)]
+    told = [each.verdict.place for each in checked if each.is_failing]
+    return checked, [*runner.all_notes(told), *unavailable(runner.answer)]
 
 
 def check_task(runner: Runner, task: PublicTask) -> Checked:
@@ -108,6 +110,9 @@ def check_task(runner: Runner, task: PublicTask) -> Checked:
             runner.restart()
             attempt = runner.run(Attempt(check))
         verdict = decide(attempt, runner.answer)
+        if verdict.is_unexplained:
+            verdict = verdict._replace(diagnosis=explain(runner, attempt, verdict.diagnosis))
+            runner.restart()
         if task.picture and verdict.status in ("passed", "wrong") and pictures.can_draw():
             answers = runner.outcomes(check, [Case(args, None) for args in task.picture["calls"]])
     student_id = runner.loaded.student_id if runner.loaded else ""

@@ -96,12 +96,14 @@ def _recorded(case: Case) -> dict[str, Any]:
         found = case.conditions(case.expected)
         public = [vars(each) if each and isinstance(each.size, Formula) else None for each in found]
         recorded["conditions"] = public or [None]
-    return recorded | {"noisy": sorted(case.noisy())}
+    without = {name: case.without(name) for name in case.args}
+    return recorded | {"noisy": sorted(case.noisy()), "without": without}
 
 
 def _restored(recorded: dict[str, Any]) -> Case:
     mistakes = {name: Outcome(*outcome) for name, outcome in recorded["mistakes"].items()}
     conditions = [each and Condition(**each) for each in recorded["conditions"] or ()]
     recorded |= {"mistakes": mistakes, "noisy": recorded["noisy"].copy}
+    recorded["without"] = recorded.get("without", {}).get
     recorded["conditions"] = (lambda answer: conditions) if conditions else None
     return Case(**recorded)

@@ -1,0 +1,83 @@
+"""Other arguments to try a student's function on: in another order, changed, or just different."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+Undo = Callable[[Any, float], Any]  # of a value, given a size
+
+# What the code may make of an argument `x`, and what to give it so that `x` itself comes out.
+_OF_ANY: dict[str, Undo] = {
+    "-{x}": lambda x, _: -x,
+    "2 * {x}": lambda x, _: x / 2,
+    "{x} / 2": lambda x, _: x * 2,
+}
+_OF_NUMBER: dict[str, Undo] = {
+    "1 / {x}": lambda x, _: 1 / x,
+    "1 / (2 * {x})": lambda x, _: 1 / (2 * x),
+    "2 / {x}": lambda x, _: 2 / x,
+    "{x} ** 2": lambda x, _: np.sqrt(x),
+    "sqrt({x})": lambda x, _: x**2,
+    "1 / {x} ** 2": lambda x, _: 1 / np.sqrt(x),
+    "1 / (2 * {x} ** 2)": lambda x, _: 1 / np.sqrt(2 * x),
+    "1 / sqrt(2 * {x})": lambda x, _: 1 / (2 * x**2),
+    "1 - {x}": lambda x, _: 1 - x,
+}
+_WITH_SIZE: dict[str, Undo] = {
+    "{n} * {x}": lambda x, n: x / n,
+    "{x} / {n}": lambda x, n: x * n,
+    "2 * {n} * {x}": lambda x, n: x / (2 * n),
+    "{x} / (2 * {n})": lambda x, n: x * 2 * n,
+}
+_OF_COUNT: dict[str, Undo] = {"{x} + 1": lambda x, _: x - 1, "{x} - 1": lambda x, _: x + 1}
+_MAX_PERMUTED = 4
+
+
+def orders(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """The other orders, the nearest first. Of many arguments only one moves, or two swap."""
+    if len(names) <= _MAX_PERMUTED:
+        found = list(permutations(names))
+    else:
+        found = []
+        for i, j in permutations(range(len(names)), 2):
+            swapped, moved = list(names), list(names)
+            swapped[i], swapped[j] = names[j], names[i]
+            moved.insert(j, moved.pop(i))
+            found += [tuple(swapped), tuple(moved)]
+    others = (order for order in dict.fromkeys(found) if order != tuple(names))
+    return sorted(others, key=lambda order: sum(map(str.__ne__, order, names)))
+
+
+def readings(name: str, value: Any, sizes: Sequence[str]) -> Iterator[tuple[str, Undo, str]]:
+    """Each with its formula, and the size that it needs."""
+    forms: dict[str, Undo] = {}
+    if type(value) is int:
+        forms = _OF_COUNT
+    elif isinstance(value, float):
+        forms = _OF_ANY | _OF_NUMBER
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        forms = _OF_ANY | ({"{x}.T": lambda x, _: x.T} if value.ndim == 2 else {})
+    yield from ((form.format(x=name), undo, "") for form, undo in forms.items())
+    for size in sizes if isinstance(value, float) else ():
+        yield from ((form.format(x=name, n=size), undo, size) for form, undo in _WITH_SIZE.items())
+
+
+def varied(value: Any) -> Any:
+    """Another value of the same kind, or None. Labels stay labels, and signs stay as they are."""
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return value + 1 if isinstance(value, int) else value * 0.37 or 0.37
+    if not (isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.size):
+        return None
+    if value.dtype.kind != "f" or not (value % 1).any():
+        return np.roll(value, 1, axis=0) if value.ndim else None
+    return value * (1 + 0.8 * np.sin(1.0 + np.arange(value.size) ** 2)).reshape(value.shape)
+
+
+def neutral(value: Any) -> list[Any]:
+    """With ones it drops out of a product, and with zeros out of a sum."""
+    is_float = isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f"
+    return [np.ones_like(value)[()], np.zeros_like(value)[()]] if is_float else []

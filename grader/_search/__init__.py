@@ -1,0 +1,1 @@
+"""Looks for the mistake behind a failure that nothing else explains. It changes no score."""
