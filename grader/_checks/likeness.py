@@ -8,6 +8,7 @@ import numpy as np
 
 from .findings import Finding
 from .values.base import Tolerance, compare
+from .values.numbers import as_numbers
 
 Sizes = Mapping[str, int]
 Change = Callable[[Any, Sizes], Any]  # of the right answer
@@ -30,7 +31,7 @@ def likeness(pairs: Sequence[Pair], tolerance: Tolerance) -> Finding | None:
         found = [finding for some in changes for finding in fitting(some, pairs, tolerance)]
         if found:
             return found[0] if len(found) == 1 else None
-    if not is_telling([pair.right for pair in pairs]):
+    if not is_telling([pair.right for pair in pairs]) or _is_constant(pairs):
         return None
     fits = (f for f, sides in _relations(pairs, tolerance) if _holds(sides, pairs, tolerance))
     return next(fits, None) or _some_entries(pairs, tolerance)
@@ -40,6 +41,12 @@ def is_telling(answers: Sequence[Any]) -> bool:
     """Whether there are so many different numbers that no relation fits them by chance."""
     numbers = np.concatenate([np.ravel(each)[:100] for each in answers])
     return len(set(numbers.tolist())) >= (2 if (numbers % 1).any() else 6)
+
+
+def _is_constant(pairs: Sequence[Pair]) -> bool:
+    """Zeros are what any small numbers round to, and ones the sign of any positive ones."""
+    arrays = [each for each in (as_numbers(pair.given) for pair in pairs) if each is not None]
+    return len({number for each in arrays for number in each.ravel()[:100].tolist()}) < 2
 
 
 def fitting(
