@@ -1,7 +1,7 @@
 """Five markers at once: the time from a key press that saves to the next answer's page.
 
 A few submissions are really graded. Their rows are then copied for the class, each with a written
-answer of its own, so that no rendering is spared.
+answer of its own. Of its four formulas, the two long ones are in no other answer.
 """
 
 import csv
@@ -34,7 +34,7 @@ PAUSE = 0.25  # seconds between two answers, which is far quicker than anyone re
 RUNS = [("ridge.why", "toggle penalty", 2, 80), ("ridge.ridge_fit", "zero", 0, 30)]
 _ANSWER = r"""## why
 
-Student @ writes $L(w) = \|\Phi w - y\|^2 + \lambda \|w\|^2$ and differentiates *each* term:
+Student @ writes $L(w) = \|\Phi w - y\|^2 + \lambda \|w\|^2 + @$ and differentiates *each* term:
 
 $$\nabla L = 2 \Phi^T (\Phi w - y) + 2 \lambda w + 0 \cdot @.$$
 

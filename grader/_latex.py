@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -58,6 +59,7 @@ def _argument(pending: list[str], macro: str) -> list[str]:
     raise ValueError(f"the macro {macro} lacks an argument")
 
 
+@lru_cache(1024)  # a class writes the same short formulas again and again
 def mathml(latex: str, display: bool) -> str:
     """It raises any exception on a formula that it cannot read: latex2mathml's share no base."""
     latex = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
+from typing import Any
 
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from grader._checks.loading.reading import Code
 from grader._gradebook.marking import Remark
@@ -128,15 +129,18 @@ class Source:
         return self._quoted[index] and (ends_there or self._quoted[index + 1 : index + 2] == [True])
 
 
+@cache
+def _class_of(token: Any) -> str:
+    return next((name for family, name in _CLASSES.items() if token in family), "")
+
+
 def _highlight(lines: list[str]) -> Iterator[Markup]:
     if len(text := "\n".join(lines)) > MAX_HIGHLIGHTED:
         yield from map(escape, lines)
         return
     parts: list[str] = []
     for _, token, value in _LEXER.get_tokens_unprocessed(text + "\n"):
-        kind = next(
-            (name for family, name in _CLASSES.items() if is_token_subtype(token, family)), ""
-        )
+        kind = _class_of(token)
         for number, piece in enumerate(value.split("\n")):
             if number:
                 yield Markup("".join(parts))

@@ -1,5 +1,6 @@
 """Who is marking, and how they like it. A cookie keeps it, also over a restart of the server."""
 
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -33,6 +34,7 @@ class Marker(NamedTuple):
         )
 
     @classmethod
+    @lru_cache(256)
     def from_cookie(cls, text: str) -> "Marker | None":
         try:
             return cls.from_form(dict(parse_qsl(text)))

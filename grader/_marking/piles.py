@@ -76,6 +76,7 @@ class Pile:
         self.groups: dict[str, list[Answer]] = defaultdict(list)  # also those taken out
         self.comments = Counter[str]()  # how many answers have each
         self._scoped: dict[Scope, list[Answer]] = {}
+        self._done: dict[Scope, int] = {}
         for student in students:
             place = self._place(student)
             if not (answer := self.answers.get(place[0])):
@@ -119,8 +120,11 @@ class Pile:
         answer = self.of_student[student.key]
         if self._place(student) != (answer.handle, answer.outcome, answer.is_joint, answer.is_due):
             return False
-        answer.members[student.key] = student
+        answer.members[student.key], was_done = student, answer.is_done
         self._assess(answer)
+        for scope in self._done:
+            if answer.is_due and scope.holds(answer):
+                self._done[scope] += answer.is_done - was_done
         return True
 
     def score(self, marking: Marking) -> float | None:
@@ -134,7 +138,9 @@ class Pile:
 
     def progress(self, scope: Scope) -> Progress:
         due = self.due(scope)
-        return Progress(sum(map(attrgetter("is_done"), due)), len(due))
+        if scope not in self._done:
+            self._done[scope] = sum(answer.is_done for answer in due)
+        return Progress(self._done[scope], len(due))
 
     def position(self, scope: Scope, after: str) -> int:
         """How many answers come before this handle, or have it."""

@@ -1,6 +1,6 @@
 """How a feedback page presents each task, once staff may have marked it by hand."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from grader._output import words
@@ -57,9 +57,9 @@ def judged(exercise: ExerciseResult, marks: Mapping[str, float]) -> list[Judged]
 
 
 def split(
-    result: Result, marks: Mapping[str, float]
+    result: Result, marks: Iterable[str]
 ) -> tuple[list[ExerciseResult], list[ExerciseResult]]:
-    """The exercises with an answer or a mark, and those with neither."""
+    """The exercises with an answer or with one of these tasks, and the others."""
     touched = {name.partition(".")[0] for name in marks}
     absent = [each for each in result.exercises if words.is_absent(each) and each.id not in touched]
     return [each for each in result.exercises if each not in absent], absent

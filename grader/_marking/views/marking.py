@@ -76,9 +76,12 @@ def _claim(sheet: Sheet) -> str:
 
 @routes.get("/<handle>")
 def screen(task: str, handle: str) -> str:
-    with site().desk.changing(durable=False) as roll:
-        sheet = _sheet(roll, task, handle)
-        return _screen(sheet, _claim(sheet))
+    desk = site().desk
+    with desk.lock:
+        with desk.changing(durable=False) as roll:
+            holder = _claim(_sheet(roll, task, handle))
+        with desk.reading() as roll:  # a long answer must not keep a batch from writing
+            return _screen(_sheet(roll, task, handle), holder)
 
 
 @routes.post("/<handle>/open")
