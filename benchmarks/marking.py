@@ -41,6 +41,16 @@ $$\nabla L = 2 \Phi^T (\Phi w - y) + 2 \lambda w + 0 \cdot @.$$
 So the minimum solves $(\Phi^T \Phi + \lambda I) w = \Phi^T y$, which has one solution, since
 $\lambda > 0$ makes the matrix positive definite.
 """
+_PRESS = """() => {
+    const start = performance.timeOrigin + performance.now();
+    for (const key of "1n")
+        document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    return start;
+}"""
+_PAINTED = """() => {
+    const [paint] = performance.getEntriesByName("first-contentful-paint");
+    return paint && performance.timeOrigin + paint.startTime;
+}"""
 _RUBRIC = r"""why:
   solution: The gradient is $2 \Phi^T (\Phi w - y) + 2 \lambda w$.
   items:
@@ -63,10 +73,11 @@ def marking(place: Path) -> None:
                 address = server.stdout.readline().decode().strip()
                 print(f"{size:,} students: ready after {time.perf_counter() - start:.1f} s")
                 _measure([_Marker(address, f"Marker {n}") for n in range(MARKERS)])
+                _check(out)
+                _measure_rest(address)
                 print(f"  memory: {psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB")
             finally:
                 server.terminate()
-        _check(out)
 
 
 def _measure(markers: list["_Marker"]) -> None:
@@ -75,10 +86,33 @@ def _measure(markers: list["_Marker"]) -> None:
             with ThreadPoolExecutor(MARKERS) as threads:
                 runs = [threads.submit(m.mark, task, action, count, pause) for m in markers]
             times = [1000 * each for run in runs for each in run.result()]
-            figures = (
-                f"median {median(times):.0f}, 95th percentile {quantiles(times, n=20)[-1]:.0f}"
-            )
-            print(f"  {task}, pausing {pause} s: {figures}, most {max(times):.0f} ms")
+            print(f"  {task}, pausing {pause} s: {_figures(times)}")
+
+
+def _figures(times: list[float]) -> str:
+    high = quantiles(times, n=20)[-1]
+    return f"median {median(times):.0f}, 95th percentile {high:.0f}, most {max(times):.0f} ms"
+
+
+def _measure_rest(address: str) -> None:
+    """One marker alone: in a browser, from the key to the next page's paint; and for a group."""
+    from playwright.sync_api import sync_playwright
+
+    times, (task, *_) = [], RUNS[0]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(address)
+        page.get_by_label("Your name").fill("In a browser")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        page.goto(f"{page.url}tasks/{task}/next")
+        for _ in range(40):
+            time.sleep(PAUSE)
+            with page.expect_navigation():
+                start = page.evaluate(_PRESS)
+            times.append(page.wait_for_function(_PAINTED).json_value() - start)
+    print(f"  in Chromium, to the paint: {_figures(times)}")
+    print(f"  {_Marker(address, 'For a group').mark_group(RUNS[1][0])}")
 
 
 def _check(out: Path) -> None:
@@ -126,14 +160,24 @@ class _Marker:
         times = []
         for _ in range(count):
             time.sleep(pause)
-            state = {
-                k: html.unescape(v) for k, v in re.findall(r'data-(version|seen)="(.*?)"', page)
-            }
+            state = _state(page)
             start = time.perf_counter()
             self._ask(path, {"do": action, **state})
             path, page = self._ask(f"/tasks/{task}/next?after={path.rpartition('/')[2]}")
             times.append(time.perf_counter() - start)
         return times
+
+    def mark_group(self, task: str) -> str:
+        largest = re.findall(r'href="(/tasks/[^"]*/\w{16})"', self._ask(f"/tasks/{task}")[1])[0]
+        page, start = self._ask(largest)[1], time.perf_counter()
+        self._ask(largest, {"do": "full", **_state(page)})
+        size = re.findall("reaches <b>(.*?)</b>", page)[0]
+        return f"one mark for a group of {size}: {time.perf_counter() - start:.2f} s"
+
+
+def _state(page: str) -> dict[str, str]:
+    found = re.findall(r'data-(version|seen)="(.*?)"', page)
+    return {name: html.unescape(value) for name, value in found}
 
 
 def _grade_models(place: Path) -> Path:

@@ -63,7 +63,7 @@ def _to_mark(everyone: list[Marks], folder: Path) -> Iterator[str]:
     if counts:
         yield f"Awaiting marking: {', '.join(f'{task} ({n})' for task, n in counts.items())}"
         command = override_command(folder, "WHO", "--mark TASK=POINTS")
-        yield f"  `grader report` shows the answers. To mark one: {command}"
+        yield f"  `grader mark` opens them in a browser. Or mark one here: {command}"
 
 
 def without_times(everyone: list[Marks], scheme: Scheme, folder: Path) -> Iterator[str]:

@@ -85,7 +85,7 @@ def command(
         waiting = [marks.student for marks in chosen if marks.pending]
         if is_sheet and waiting and not unmarked:
             raise InputError(
-                f"Marks are pending for {first_few(waiting, 10)}. Set them with `grader override`. "
+                f"Marks are pending for {first_few(waiting, 10)}. Set them with `grader mark`. "
                 "Or add --unmarked skip to leave these students' cells as they are, or "
                 "--unmarked zero to count what is not marked as 0."
             )

@@ -50,7 +50,9 @@ class SearchWriter(Writer):
                 if tasks != stored.tasks:
                     body = stored.model_copy(update={"tasks": tasks})
                     text = body.model_dump_json(context="unrounded")
-                    db.execute("UPDATE results SET body = ? WHERE id = ?", (text, row["id"]))
+                    # By its new id a running `grader mark` notices it.
+                    change = "body = ?, id = (SELECT max(id) + 1 FROM results)"
+                    db.execute(f"UPDATE results SET {change} WHERE id = ?", (text, row["id"]))
 
 
 def _diagnosed(task: TaskResult, searched: TaskResult | None) -> TaskResult:

@@ -40,13 +40,15 @@ def _what_is_shared(task: dict[str, Any]) -> object:
         return (lines, pictures) if lines or pictures else None
     if task["status"] not in FAILED - {"grader_error"}:
         return None
-    if diagnosis := task.get("diagnosis"):
+    diagnosis, staff = task.get("diagnosis"), task.get("staff") or {}
+    signature = task["status"] == "wrong" and staff.get("signature")
+    # The search for mistakes may end after marking has begun, and must not break a group up.
+    if signature and (staff.get("search") or not diagnosis):
+        return "outputs", signature
+    if diagnosis:
         return "diagnosis", diagnosis["id"], diagnosis["message"]
-    staff = task.get("staff") or {}
     if task["status"] != "wrong":
         return None
-    if signature := staff.get("signature"):
-        return "outputs", signature
     # A value or a choice has one case. What was cut short may differ where it was cut.
     case = staff.get("example") or {}
     is_whole = case.get("actual") and not any(cut in case["actual"] for cut in ("...", "…"))

@@ -1,6 +1,7 @@
 """One decision for many answers, and many markers for one task."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import books
 import pytest
@@ -81,6 +82,8 @@ def test_what_makes_two_answers_alike():
         == key(staff={"signature": "a"})
         != key(staff={"signature": "b"})
     )
+    searched = {"signature": "a", "search": "done"}
+    assert key(diagnosis=found, staff=searched) == key(staff=searched | {"search": "due"})
     assert case("3") == case("3") not in (case("4"), case("3", given="5"))
     assert (
         written("x = 1 \r\n") == written("x = 1") not in (written("x = 2"), written("x = 1", "a"))
@@ -108,11 +111,21 @@ def mark_all(marker, points):
     return handed
 
 
-def test_markers_at_once_are_never_handed_the_same_answer(large):
+def grade_again_and_again(out):
+    for turn in range(5):
+        record(
+            out, student("s0", work=[0, None]), marking=replace(SHEET, stamp=str(turn)), adding=True
+        )
+        record(out, student(f"absent{turn}"), marking=SHEET, adding=True)
+
+
+def test_markers_at_once_beside_a_batch_get_different_answers_and_lose_no_mark(large):
     # Two servers too, as where each assistant starts their own.
-    with opened(large) as first, opened(large) as second, ThreadPoolExecutor(4) as threads:
+    with opened(large) as first, opened(large) as second, ThreadPoolExecutor(5) as threads:
         markers = [(first, second)[n % 2](f"M{n}") for n in range(4)]
+        batches = threads.submit(grade_again_and_again, large)
         shares = list(threads.map(mark_all, markers, "1234"))
+        batches.result()
     assert len({each for share in shares for each in share}) == sum(map(len, shares)) == 30
     given = list(marks(large, "sheet.b").values())
     assert [given.count(points) for points in (1, 2, 3, 4)] == list(map(len, shares))
