@@ -31,7 +31,7 @@ MARKERS = 5
 MODELS = 15
 PAUSE = 0.25  # seconds between two answers, which is far quicker than anyone reads
 # Each task, with what is pressed, the points that this gives, and the answers for each marker.
-RUNS = [("ridge.why", "toggle penalty", 2, 80), ("ridge.ridge_fit", "zero", 0, 30)]
+RUNS = [("ridge.why", "toggle penalty", 2, 60), ("ridge.ridge_fit", "zero", 0, 30)]
 _ANSWER = r"""## why
 
 Student @ writes $L(w) = \|\Phi w - y\|^2 + \lambda \|w\|^2 + @$ and differentiates *each* term:
@@ -106,7 +106,7 @@ def _measure_rest(address: str) -> None:
         with page.expect_navigation():
             page.keyboard.press("Enter")
         page.goto(f"{page.url}tasks/{task}/next")
-        for _ in range(40):
+        for _ in range(30):
             time.sleep(PAUSE)
             with page.expect_navigation():
                 start = page.evaluate(_PRESS)

@@ -85,7 +85,7 @@ class Source:
             end -= 1
         return range(start, end)
 
-    def definition(self, name: str) -> range | None:
+    def definition(self, name: str, lead: int = LEAD) -> range | None:
         """The last one, as in Python. A variable comes with the lines that lead up to it."""
         function = re.compile(rf"\s*(?:async +)?(?:def|class) +{re.escape(name)}\b")
         variable = re.compile(rf"[\w\s,()]*\b{re.escape(name)}\b[\w ,()]*(?::[^=]*)?=(?!=)")
@@ -94,13 +94,13 @@ class Source:
             if function.match(self.lines[index]):
                 return self.statement(index)
             if variable.match(self.lines[index][:120]):
-                return self._with_lead(self.statement(index))
+                return self._with_lead(self.statement(index), lead)
         return None
 
-    def _with_lead(self, own: range) -> range:
+    def _with_lead(self, own: range, lead: int) -> range:
         """Back to the first function that these lines do not use, and within their cell."""
         start = own.start
-        for index in range(own.start - 1, max(own.start - LEAD, 0) - 1, -1):
+        for index in range(own.start - 1, max(own.start - lead, 0) - 1, -1):
             if index + 2 in self._cells:
                 break
             if self._starts_statement(index):

@@ -1,6 +1,7 @@
 """One answer as the marking screen shows it. Nothing in it can run."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -65,7 +66,7 @@ def reference(roll: Roll, task: str) -> list[Line]:
 @lru_cache(256)
 def _reference(text: str, name: str) -> list[Line]:
     source = Source("", Code(text.replace("\r\n", "\n")))
-    lines = source.show(source.definition(name) or (), kept=())
+    lines = source.show(source.definition(name, lead=8) or (), kept=())
     return [line for line in lines if not line.place.code.endswith(" SOLUTION")]
 
 
@@ -88,6 +89,15 @@ def show(roll: Roll, task: str, answer: Answer, whole: int | None = None) -> Sho
         shown.code_files = code.names
         shown.listings = list(_listings(code, result, answer.marking.remarks, whole))
     return shown
+
+
+def without_file_names(result: TaskResult, names: Sequence[str] = ()) -> TaskResult:
+    """Students put their own names into them, and messages and tracebacks quote them."""
+    places = [result.location, result.diagnosis.location if result.diagnosis else None]
+    text = result.model_dump_json(exclude={"picture", "right_picture"})
+    for name in sorted({*names, *(place.file for place in places if place)}, key=len, reverse=True):
+        text = text.replace(json.dumps(name, ensure_ascii=False)[1:-1], "their file")
+    return TaskResult.model_validate_json(text)
 
 
 def samples(roll: Roll, pile: Pile, answers: list[Answer]) -> list[tuple[Answer, Shown]]:

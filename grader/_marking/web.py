@@ -14,6 +14,7 @@ from grader._marking.marker import Marker
 from grader._marking.piles import Pile
 from grader._marking.roll import Roll
 from grader._marking.settings import Settings
+from grader._marking.showing import without_file_names
 from grader._output.plain import printable
 
 PAGE_SIZE = 100
@@ -47,10 +48,12 @@ def pile_of(roll: Roll, task: str) -> Pile:
 def render(name: str, roll: Roll | None = None, /, **context: Any) -> str:
     """Without a roll it shows nothing of the gradebook, as for someone who is not let in."""
     title = next((each.course_title for each in roll.materials.values()), "") if roll else ""
+    me: Marker | None = g.get("marker")
     shared = {
         "course": SimpleNamespace(settings=SimpleNamespace(title=title)),
         "roll": roll,
-        "me": g.get("marker"),
+        "me": me,
+        "veil": without_file_names if me and me.hides_names else lambda result, *_: result,
         "here": request.path,
     }
     template = site().templates.get_template(f"marking/{name}.html.j2")

@@ -177,7 +177,7 @@ def test_code_is_shown_at_the_task_with_its_case_and_the_reference(ana):
 
 
 def test_a_found_repair_is_shown_at_its_line(out):
-    repair = {"id": "x", "message": "Look here.", "repair": "dropna(subset=['price'])"}
+    repair = {"id": "x", "message": "Look at housing.py.", "repair": "dropna(subset=['price'])"}
     repair["location"] = {"file": "housing.py", "line": 25, "cell": None}
     with closing(sqlite3.connect(out / "gradebook.sqlite")) as db, db:
         change = "json_set(body, '$.tasks[0].diagnosis', json(?))"
@@ -186,6 +186,7 @@ def test_a_found_repair_is_shown_at_its_line(out):
         )
     with opened(out) as enter:
         page = (ana := enter("Ana")).answer("housing.clean", "bruno")
+        assert "Look at their file." in enter("Ben", hide="on").answer("housing.clean", "bruno")
     assert repair["repair"] in page and '<span class="f">features</span>' in page
     assert ana.find(r'class="line fault-line".*?data-place="([^"]*)"') == ["line 25"]
 
