@@ -7,7 +7,6 @@ import shlex
 import pytest
 import yaml
 from jsonschema import validate
-from pydantic import BaseModel
 from support import ROOT, grade, grader, tasks, write
 
 from grader import authoring
@@ -57,10 +56,8 @@ def test_the_guides_exercise_takes_at_most_25_lines():
 
 
 def test_the_guide_names_every_key_and_every_helper():
-    models = [m for m in vars(spec).values() if isinstance(m, type) and issubclass(m, BaseModel)]
-    keys = {
-        f.alias or name for m in models if m is not BaseModel for name, f in m.model_fields.items()
-    }
+    models = [model for model in spec.Spec.__subclasses__() if model.__module__ == spec.__name__]
+    keys = {field.alias or name for model in models for name, field in model.model_fields.items()}
     assert {
         name for name in (*keys, *authoring.__all__) if not re.search(rf"`@?{name}[`(]", GUIDE)
     } == set()

@@ -1,5 +1,7 @@
 """Parsing and loading, where the judge's command line cannot show the detail."""
 
+import sys
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -9,6 +11,7 @@ from grader._checks.findings import Place
 from grader._checks.loading.program import parse
 from grader._checks.loading.reading import Code
 from grader._checks.loading.slow_code import dispensable
+from grader._submission.vetting import SAFE_CHARACTERS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 PIECES = [*"()[]{}'\"\\#%!?:@=,\n\n\n\t\x00\x0c\ud800λ", '"""', "    ", "def ", "class ", "x"]
@@ -45,6 +48,8 @@ def test_junk_in_one_function_never_costs_its_neighbours(text):
     ids=["brackets", "sum", "signs"],
 )
 def test_a_statement_too_deep_for_python_costs_only_itself(statement):
+    if sys.version_info < (3, 11):  # its parser crashes on more, so longer files are vetted first
+        statement = statement[: SAFE_CHARACTERS - 1]
     program = prepare("f.py", f"{statement}\ndef f():\n    return 1\n")
     assert "f" in program.worked
     assert program.notes[0].place.line == 1

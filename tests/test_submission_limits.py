@@ -30,7 +30,7 @@ def found(tmp_path):
         answer = find(files := CodeFiles(read_path(path), course), course.exercises["scaling"])
         if isinstance(answer, Finding):
             return SimpleNamespace(problem=str(answer))
-        folder = lay_out(files, answer)
+        folder = lay_out(files, answer, course.exercises["scaling"])
         return SimpleNamespace(**vars(answer), file=answer.program.filename, folder=folder)
 
     return found

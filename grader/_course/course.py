@@ -74,6 +74,9 @@ class Course:
     def reference(self, exercise: Exercise) -> Path:
         return self.solutions / exercise.id / "reference.py"
 
+    def suites(self, exercise: Exercise) -> list[Path]:
+        return sorted((self.solutions / exercise.id).glob("test_*.py"))
+
     def rubric(self, exercise: Exercise, task_id: str) -> Rubric | None:
         return self.rubrics[exercise.id].get(task_id)
 

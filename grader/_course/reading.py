@@ -124,6 +124,5 @@ def _advice(problem: dict[str, Any]) -> str:
 
 
 def _known_keys() -> Iterator[str]:
-    for model in vars(spec).values():
-        if isinstance(model, type) and issubclass(model, BaseModel):
-            yield from (info.alias or name for name, info in model.model_fields.items())
+    for model in spec.Spec.__subclasses__():
+        yield from (info.alias or name for name, info in model.model_fields.items())

@@ -12,7 +12,15 @@ from functools import cached_property
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    WithJsonSchema,
+)
 
 from grader._checks.kinds import KINDS, Kind, kind_of
 from grader._checks.values.base import Ignorable
@@ -102,6 +110,7 @@ Dotted = Annotated[str, AfterValidator(_dotted)]
 Forbidden = Annotated[str, AfterValidator(_forbidden)]
 TypeText = Annotated[str, AfterValidator(_type)]
 Python = Annotated[str, AfterValidator(_python)]
+Format = Annotated[Literal[1], WithJsonSchema({"const": 1, "type": "integer"})]
 Size = Annotated[int, Field(ge=0, le=100_000)]
 Sizes = dict[Name, Annotated[tuple[Size, Size], AfterValidator(_ordered)]]
 
@@ -227,7 +236,7 @@ class Task(Spec):
 
 
 class Exercise(Spec):
-    format: Literal[1]
+    format: Format
     id: Name
     title: str
     statement: str = Field(default="", description="Markdown with $mathematics$.")
@@ -267,7 +276,7 @@ class Assignment(Spec):
 
 
 class Settings(Spec):
-    format: Literal[1]
+    format: Format
     title: str = "Course"
     edition: Text = Field(default="", description="A new one changes every by-hand number.")
     libraries: list[Name] = Field(

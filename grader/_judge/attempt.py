@@ -3,7 +3,7 @@
 import io
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader._checks.attempt import Attempt, Caller
 from grader._checks.calling import Outcome, Stopped
@@ -11,9 +11,11 @@ from grader._checks.measuring import measure
 from grader._checks.verdict import Verdict
 from grader._course.spec import Group
 from grader._judge.fixtures import ExerciseFixtures, Fixtures
-from grader._judge.suite import Test
 from grader._roles import Feedback
 from grader._sandbox.caller import SandboxCaller
+
+if TYPE_CHECKING:
+    from grader._judge.suite import Test
 
 
 class FailedTest(NamedTuple):
@@ -60,7 +62,7 @@ class GradedAttempt(Attempt):
             self.passed_groups[group.id] = passing
         self.seconds = caller.watch.spent()
 
-    def _test(self, caller: SandboxCaller, test: Test) -> bool:
+    def _test(self, caller: SandboxCaller, test: "Test") -> bool:
         check, solution = self.check, self.fixtures.solution
 
         def code(*args: Any, **kwargs: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from grader._errors import GraderFault
 from grader._judge import drawing
 from grader._judge.solution import Solution, describe
 from grader._judge.solutions import Solutions
-from grader._judge.suite import Suite, Test
 from grader._sandbox.caller import Substitute
+
+if TYPE_CHECKING:
+    from grader._judge.suite import Suite, Test
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Fixtures:
     check: Check  # with the public cases
     solution: Solution
     hidden: Mapping[str, Sequence[Case]]  # by group
-    tests: Sequence[Test]
+    tests: Sequence["Test"]
 
     def cases(self, group: Group, student_id: str) -> Sequence[Case]:
         if not self.check.kind.is_personal:
@@ -79,14 +81,17 @@ class ExerciseFixtures:
         return made
 
     @cached_property
-    def suite(self) -> Suite:
-        return Suite(self.solutions, self.exercise, self.course.secret)
+    def suite(self) -> "Suite":
+        from grader._judge.suite import Suite  # a course without suites need not wait for pytest
+
+        return Suite(self.solutions, self.exercise, self.course)
 
     def _make(self, task: Task) -> Fixtures:
         name, secret = f"{self.exercise.id}.{task.id}", self.course.secret
         with self.solutions.running(name, str(self.solutions.root / self.exercise.id)):
             solution = Solution(self.solutions, self.exercise, task, self.checks[task.id])
-            tests = [] if self._public_only else [t for t in self.suite.tests if t.task is task]
+            has_suite = not self._public_only and self.course.suites(self.exercise)
+            tests = [test for test in self.suite.tests if test.task is task] if has_suite else []
         with solution.running():
             self.solutions.reset(name)
             solution.require_form()

@@ -1,5 +1,6 @@
 """Starts a judge. Its sandbox goes first, to get ready while pytest and the rest are imported."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from grader._course.course import Course
@@ -20,4 +21,6 @@ def start_judge(course: Course, options: Options) -> "Judge":
 
     from grader._judge.judge import Judge
 
+    if not options.public_only and any(map(course.suites, course.exercises.values())):
+        importlib.import_module("grader._judge.suite")
     return Judge(course, options, sandbox)

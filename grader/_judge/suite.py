@@ -20,6 +20,7 @@ from _pytest.config import _prepareconfig
 from _pytest.runner import runtestprotocol
 
 from grader._checks.values.base import plain
+from grader._course.course import Course
 from grader._course.libraries import promises_arrays
 from grader._course.spec import Exercise, Group, Task
 from grader._judge.inputs import seeded
@@ -46,13 +47,12 @@ class Test:
 class Suite:
     """Also the pytest plugin that gives the suite its fixtures."""
 
-    def __init__(self, solutions: Solutions, exercise: Exercise, secret: str) -> None:
-        self._solutions, self._exercise, self._secret = solutions, exercise, secret
+    def __init__(self, solutions: Solutions, exercise: Exercise, course: Course) -> None:
+        self._solutions, self._exercise, self._secret = solutions, exercise, course.secret
         self._failures: list[BaseException] = []
         self._draws: dict[tuple[str, int], dict[str, Any]] = {}
         self._running: tuple[Test, Draw, Any, Path | None]
-        paths = sorted((solutions.root / exercise.id).glob("test_*.py"))
-        self.tests = [self._assign(item) for item in self._collect(paths)] if paths else []
+        self.tests = [self._assign(item) for item in self._collect(course.suites(exercise))]
 
     def run(self, test: Test, draw: Draw, code: Any, folder: Path | None = None) -> None:
         """Raises whatever the test raises. `code` stands for the task, and can use `folder`."""
