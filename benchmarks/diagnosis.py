@@ -122,9 +122,10 @@ def _summarise(rows: list[Row]) -> None:
         )
         false, elsewhere = sum(r.is_false for r in some), sum(r.is_elsewhere for r in some)
         print(f"{kind:10} {len(some):4}: {shares}; {false} false; {elsewhere} in another line")
-    times = [row.search for row in rows if row.search is not None]
-    print(
-        f"{len(times)} searches: median {median(times):.2f} s, nine in ten under "
-        f"{quantiles(times, n=10)[-1]:.2f} s, at most {max(times):.1f} s. "
-        f"Grading, with its experiments: median {1000 * median(r.grading for r in rows):.0f} ms."
-    )
+    for name, some in (("single", groups["all single"]), ("all", rows)):
+        times = [row.search for row in some if row.search is not None]
+        print(
+            f"{len(times)} searches, {name}: median {median(times):.2f} s, nine in ten under "
+            f"{quantiles(times, n=10)[-1]:.2f} s, at most {max(times):.1f} s"
+        )
+    print(f"Grading with its experiments: median {1000 * median(r.grading for r in rows):.0f} ms")

@@ -247,3 +247,5 @@ def test_default_inputs_show_up_a_finite_starting_minimum(judge):
 def test_default_inputs_keep_their_scale_where_a_right_answer_would_overflow(judge):
     plain = "def softmax(v):\n    return np.exp(v) / np.exp(v).sum()"
     assert graded(judge, "softmax", plain).status == "passed"
+    closeness = "def nearest(A, x):\n    return np.exp(-((A - x) ** 2).sum(1)).argmax()"
+    assert graded(judge, "nearest", closeness).status == "passed"

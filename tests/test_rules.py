@@ -29,6 +29,8 @@ def diagnosis(check, case, given):
         ({"result": "dict"}, {"a": 1.0}, {"b": 1.0}, None),
         ({"result": "float[d]"}, X / 9, np.zeros(3), None),
         ({"result": "float[d]"}, X / 3, (X / 3).round(2), "rounded"),
+        ({"result": "float"}, 0.123456, 0.123, "rounded"),
+        ({"result": "float"}, 0.123456, 0.1, None),
         ({"result": "int"}, 3, 4, "off_by_one"),
         ({"result": "float"}, 3.0, np.array([3.0]), "wrong_shape"),
         (PAIR, (X, 3.0), (3.0, X), "reversed"),

@@ -206,6 +206,15 @@ def test_a_candidate_that_ends_badly_costs_only_its_share(judge, disaster):
     assert searched(judge, "slope", text).diagnosis.location.line == 6
 
 
+def test_code_that_is_slow_without_taking_steps_gets_fewer_candidates(judge, calls, monkeypatch):
+    monkeypatch.setattr(trials, "CANDIDATES", 2000)
+    nap = HOPELESS.replace("return", "print(__import__('time').sleep(0.08))\n    return")
+    graded = unlisted.submission(nap)
+    result = judge.grade(unlisted.submission(HOPELESS), ["fits"], "")
+    Search("", graded, (), result).run(judge)
+    assert 0 < len(calls) < 100
+
+
 def test_a_fault_in_the_search_leaves_the_result(judge, monkeypatch, calls):
     monkeypatch.delenv("GRADER_DEBUG")
     monkeypatch.setattr(trials.Trials, "confirms", lambda *_: 1 / 0)

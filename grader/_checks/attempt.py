@@ -59,7 +59,7 @@ class Attempt:
     def run_cases(self, caller: Caller, cases: Sequence[Case]) -> bool:
         """Whether every answer was right."""
         outcomes: list[Outcome] = []
-        if self.check.uses_optimiser:
+        if not self.check.takes_scaled:
             cases = [case for case in cases if not case.is_scaled]
         try:
             outcomes.extend(caller.run(self.check, cases) if cases else ())

@@ -42,7 +42,7 @@ class Case:
     is_form: bool = False  # it has no values, and only the answer's form counts
     is_public: bool = True
     is_unique: bool = True  # no other answer is right
-    is_scaled: bool = False  # its units are such that a general optimiser may fail on it
+    is_scaled: bool = False  # another case again, in far larger or smaller units
 
     @cached_property
     def wire(self) -> bytes | None:
@@ -81,5 +81,7 @@ class Check:
     prerequisites: Sequence[str] = ()  # the tasks that it may call
     allows_optimiser: bool = False
     uses_optimiser: bool = False  # the runner sets this, for one student's code
+    has_scaled: bool = False  # some of its cases, public or hidden, are in other units
+    takes_scaled: bool = True  # the runner's too. An optimiser or `exp` may fail on those.
     mistakes: dict[str, str] = field(default_factory=dict)  # each one's message
     cases: Sequence[Case] = ()

@@ -24,7 +24,8 @@ from .values.base import Tolerance, compare, map_leaves
 from .values.notation import sizes_in
 from .values.numbers import as_numbers
 
-STEPS = 400_000  # for all of one task's experiments: about a tenth of a second
+STEPS = 400_000  # for all of one task's experiments
+_SECONDS = 2  # for what takes no steps
 _PATIENCE = 10  # how many times its usual steps one call may take
 _MAX_CASES = 12
 _CHANCE = 4  # so many choices, such as an index, do not all come right by luck
@@ -53,7 +54,7 @@ def explain(runner: Runner, attempt: Attempt, known: Finding | None) -> Finding 
 
     with suppress(Exception):
         runner.restart()
-        runner.within(check.time_limit, work)
+        runner.within(min(check.time_limit, _SECONDS), work)
     best = next((each for each in found if not is_general(each)), found[0] if found else None)
     return joined(known, best) if best else known
 

@@ -32,7 +32,7 @@ def likeness(pairs: Sequence[Pair], tolerance: Tolerance) -> Finding | None:
         if found:
             return found[0] if len(found) == 1 else None
     if not is_telling([pair.right for pair in pairs]) or _is_constant(pairs):
-        return None
+        return _one_rounded(pairs[0]) if len(pairs) == 1 and not sample.ndim else None
     fits = (f for f, sides in _relations(pairs, tolerance) if _holds(sides, pairs, tolerance))
     return next(fits, None) or _some_entries(pairs, tolerance)
 
@@ -41,6 +41,15 @@ def is_telling(answers: Sequence[Any]) -> bool:
     """Whether there are so many different numbers that no relation fits them by chance."""
     numbers = np.concatenate([np.ravel(each)[:100] for each in answers])
     return len(set(numbers.tolist())) >= (2 if (numbers % 1).any() else 6)
+
+
+def _one_rounded(pair: Pair) -> Finding | None:
+    """One number alone needs three right digits, which no guess has."""
+    right = float(pair.right)
+    for decimals in range(1, _MAX_DECIMALS) if isinstance(pair.given, float) else ():
+        if pair.given == round(right, decimals) and abs(right) * 10**decimals >= 100:
+            return Finding("rounded", decimals=decimals)
+    return None
 
 
 def _is_constant(pairs: Sequence[Pair]) -> bool:

@@ -12,6 +12,7 @@ from .findings import Finding, Place
 from .forbidden import first_use
 from .loading import stand_ins
 from .loading.answer import Answer
+from .loading.program import mentions
 from .loading.setup import is_given
 from .loading.slow_code import dispensable
 from .verdict import Verdict
@@ -19,6 +20,7 @@ from .verdict import Verdict
 AnyAttempt = TypeVar("AnyAttempt", bound=Attempt)
 
 OPTIMISERS = ("scipy.optimize", "scipy.sparse.linalg", "cvxopt", "cvxpy")
+_OVERFLOWING = {"exp", "exp2", "expm1", "e", "sinh", "cosh"}
 MAX_NOTES = 50
 _ALL_CODE_SECONDS = 1  # for a file's top level, demonstrations included
 _NEEDED_CODE_SECONDS = 10  # for what its tasks may depend on
@@ -75,8 +77,12 @@ class Runner:
 
     def adapted(self, check: Check) -> Check:
         """As it applies to this student's code."""
-        uses_one = check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS)
-        return replace(check, uses_optimiser=True) if uses_one else check
+        if check.allows_optimiser and first_use(self.answer, check.id, OPTIMISERS):
+            return replace(check, uses_optimiser=True, takes_scaled=False)
+        steps = (step for program in self.answer.programs for step in program.steps)
+        if check.has_scaled and any(_OVERFLOWING & mentions(step.code) for step in steps):
+            return replace(check, takes_scaled=False)
+        return check
 
     def run(self, attempt: AnyAttempt) -> AnyAttempt:
         check = attempt.check = self.adapted(attempt.check)

@@ -98,6 +98,8 @@ class ExerciseFixtures:
             check = replace(solution.check, cases=drawing.public_cases(solution))
             self.solutions.reset(name, secret)
             hidden = {} if self._public_only else drawing.hidden_cases(solution, secret)
+            every = [*check.cases, *(case for cases in hidden.values() for case in cases)]
+            check = replace(check, has_scaled=any(case.is_scaled for case in every))
             for test in tests:
                 self.suite.run(test, solution.draw, solution.reference)
             for group, cases in hidden.items():

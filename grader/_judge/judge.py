@@ -44,7 +44,7 @@ class Judge:
     def __init__(self, course: Course, options: Options, sandbox: Sandbox) -> None:
         self.course, self._options, self.sandbox = course, options, sandbox
         self.attempts: dict[str, GradedAttempt] = {}  # on the last exercise, for `verify`
-        self._deadline: float | None = None
+        self.deadline: float | None = None
         self._spare = Spare()
         self.reseed(course.secret)
         if "pandas" in course.settings.libraries:  # not while a student's reply is on the clock
@@ -79,7 +79,7 @@ class Judge:
     def grade(self, submission: Submission, exercise_ids: Sequence[str], student: str) -> Result:
         isolation, budget = self.isolation, self._options.budget
         self._submission, self._done = submission, dict[str, ExerciseResult]()
-        self._deadline = None if budget is None else time.monotonic() + budget
+        self.deadline = None if budget is None else time.monotonic() + budget
         with warnings.catch_warnings(), closing(self._spare):
             warnings.simplefilter("ignore")  # a student's infinities make NumPy talkative
             exercises = [self._result(self.course.exercises[name]) for name in exercise_ids]
@@ -99,7 +99,7 @@ class Judge:
         return self._done[exercise.id]
 
     def is_late(self) -> bool:
-        return self._deadline is not None and time.monotonic() > self._deadline
+        return self.deadline is not None and time.monotonic() > self.deadline
 
     def _try(self, exercise: Exercise, is_last_try: bool) -> ExerciseResult:
         try:
@@ -135,7 +135,7 @@ class Judge:
 
     def _start(self, setup: _ChildSetup, is_last_try: bool) -> SandboxCaller:
         self._spare.close()  # the sandbox holds one child at a time
-        return self.sandbox.start(*setup, self._deadline, is_last_try)
+        return self.sandbox.start(*setup, self.deadline, is_last_try)
 
     def _grade_code(
         self, files: CodeFiles, exercise: Exercise, is_last_try: bool

@@ -1,7 +1,7 @@
 """Default inputs in other units, which show up a fixed threshold or a finite starting minimum.
 
 Right answers must survive them. So a task gets them only if its reference compares numbers, does
-not iterate, and gives the same answer in the new units, which rules out `exp` and its overflows.
+not iterate, and gives the same answer in the new units. Code with an optimiser or `exp` skips them.
 """
 
 import ast

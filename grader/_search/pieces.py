@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from grader._search.code import Site, Swap, fill, size
-from grader._search.edits import CLAUSE, PHRASE, Edit, become, to
+from grader._search.edit import CLAUSE, PHRASE, Edit, become, to
 from grader._search.reference import Untranslatable, Working
 from grader._search.values import Value, Values
 
@@ -59,7 +59,7 @@ class Pieces:
         ]
 
     def _next_steps(self, site: Site, value: Value) -> Iterator[Edit]:
-        """The reference has this value too. Perhaps what it then does with it is missing."""
+        """The reference has this value too. Perhaps what it then does with it is not done."""
         if isinstance(site.node, ast.Constant) or not value.digest:
             return
         working = self._working
@@ -69,14 +69,18 @@ class Pieces:
                 is_whole = working.values.of(step).digest == self._answer
                 if not (is_whole and self._is_argument(site)):
                     cost = PHRASE + (step.size - theirs.size) / 20 + depth / 4
-                    yield Edit(site, "step", cost, partial(self._wrapped, site, value, step))
+                    yield Edit(site, "step", cost, partial(self._wrapped, site, step, site))
+                    if (outer := site.parent) and outer.is_value and outer.size <= site.size + 4:
+                        swaps = partial(self._wrapped, site, step, outer)
+                        yield Edit(outer, "expression", cost + 0.3, swaps)
 
-    def _wrapped(self, site: Site, value: Value, step: Site) -> list[Swap]:
+    def _wrapped(self, site: Site, step: Site, replaced: Site) -> list[Swap]:
+        value = self._values.of(site)
         known = {v.digest: fill(name) for name, v in self._values.variables(site).items()}
         known = {digest: node for digest, node in known.items() if digest}
         with suppress(Untranslatable):
             new = self._working.translate(step, known | {value.digest: site.node}, self._np)
-            return [site.replaced(new)]
+            return [replaced.replaced(new)]
         return []
 
     def _is_argument(self, site: Site) -> bool:

@@ -15,7 +15,8 @@ from grader._checks.values.base import compare
 from grader._checks.values.numbers import as_numbers
 from grader._sandbox.patching import glimpse
 from grader._search.code import Code, Site, Swap, swapped
-from grader._search.edits import PHRASE, TOKEN, WORD, Edit, Edits
+from grader._search.edit import PHRASE, TOKEN, WORD, Edit
+from grader._search.edits import Edits
 from grader._search.pieces import Pieces
 from grader._search.reference import Reference
 from grader._search.trials import CANDIDATES, Spent, Trials
@@ -58,8 +59,8 @@ class Repairs:
         self._code, self._trials, self._reference = code, trials, reference
         self._cases, self._fresh, self._given = cases, fresh, given
         self._working = reference.on(cases[0])
-        self._needs_tests, first = trials.run((), list(cases))
-        self._before = self._closeness(first)
+        self._needs_tests, self._first = trials.run((), list(cases))
+        self._before = self._closeness(self._first)
         self._found: list[tuple[float, int, Repair]] = []
         self._raising: set[int] = set()  # the edits that spoil the result's form, by their id
         self._leads: list[tuple[float, Edit]] = []
@@ -138,10 +139,19 @@ class Repairs:
 
     def _note(self, edit: Edit, outcome: Outcome | None) -> None:
         closeness = max(self._closeness(outcome), 2.9 * edit.is_lead)
+        if self._is_past_a_name(edit, outcome):
+            closeness = max(closeness, 0.25)
         if closeness < self._before and closeness < 1:
             self._raising.add(id(edit))
         if closeness > self._before and edit.cost <= PHRASE:
             self._leads.append((closeness, edit))
+
+    def _is_past_a_name(self, edit: Edit, outcome: Outcome | None) -> bool:
+        """Code that was pasted from elsewhere has several names that are not defined."""
+        first = self._first
+        if not (first and outcome and first.error == outcome.error == "NameError"):
+            return False
+        return edit.kind.startswith("variable") and outcome.text != first.text
 
     def _closeness(self, outcome: Outcome | None) -> float:
         """0 for an error, 1 for the right form, and more the more of it is right."""

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import os
+import time
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,10 +28,13 @@ from grader._submission.files import Submission
 from grader._submission.finding import find
 
 _MAX_REMEMBERED = 5000
+_SHARE_OF_TIME = 0.25
 _materials: WeakKeyDictionary[ExerciseFixtures, dict[str, Material]] = WeakKeyDictionary()
 
 
 def searched(judge: Judge, submission: Submission, result: Result) -> Result:
+    if judge.deadline:  # a caller with a time limit may have more to do
+        judge.deadline -= (judge.deadline - time.monotonic()) * (1 - _SHARE_OF_TIME)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exercises = list(map(_Searcher(judge, submission, result).exercise, result.exercises))
@@ -97,7 +101,9 @@ class _Searcher:
 
     def _has_failed(self, exercise: Exercise, task: Task) -> bool:
         if exercise.id not in self._graded:
+            deadline = self._judge.deadline
             result = self._judge.grade(self._submission, [exercise.id], "")
+            self._judge.deadline = deadline
             self._graded[exercise.id] = result.exercises[0]
         return not next(t for t in self._graded[exercise.id].tasks if t.id == task.id).earned
 

@@ -73,7 +73,7 @@ def search(
 ) -> Found:
     found = Found()
     with suppress(Spent):
-        cases = [c for c in material.cases if not (c.is_scaled and trials.check.uses_optimiser)]
+        cases = [c for c in material.cases if trials.check.takes_scaled or not c.is_scaled]
         outcomes = _first_calls(trials, material, cases)
         if not outcomes:
             return found

@@ -24,6 +24,8 @@ from grader._search.values import Values
 CANDIDATES = 3500
 _STEPS_EACH = 3000
 _NODES_EACH = 300
+_BYTES_EACH = 100_000  # of a case's arguments
+_SECONDS_EACH, _UNCOUNTED = 0.002, 0.05
 _LOST_CHILD = 150  # for one that hangs in a library, crashes or fills the memory
 _SUITE = 10  # for a run of hidden tests
 _CONFIRMATION = 25
@@ -87,10 +89,15 @@ class Trials:
         return not stopped
 
     def _call(self, caller: Caller, case: Case, limit: int) -> Outcome:
+        assert isinstance(caller, SandboxCaller)
+        before = caller.watch.used()
         outcome = caller.experiment(self.check, "trial", case.args, limit)
         value, steps = outcome.value or (None, 0)
         self.steps = max(0, int(steps))
-        self._charge(self.steps // _STEPS_EACH)
+        self._charge(self.steps // _STEPS_EACH + len(case.wire or b"") // _BYTES_EACH)
+        # Steps miss a sleep, or a long call of a library. Ordinary code comes nowhere near this.
+        if (seconds := caller.watch.used() - before) > _UNCOUNTED * (1 + self.steps / _STEPS_EACH):
+            self._charge(int(seconds / _SECONDS_EACH))
         return outcome._replace(value=value)
 
     def outcome(self, case: Case) -> Outcome:

@@ -49,6 +49,10 @@ class Watch:
     def spent(self) -> float:
         return own_seconds(self._start, self.reported._replace(cpu=self._cpu()))
 
+    def used(self) -> float:
+        """Its time asleep included."""
+        return self.spent() + self._asleep
+
     def is_due(self) -> bool:
         return time.monotonic() - self._last_look >= TICK
 
