@@ -70,7 +70,9 @@ class Pieces:
                 if not (is_whole and self._is_argument(site)):
                     cost = PHRASE + (step.size - theirs.size) / 20 + depth / 4
                     yield Edit(site, "step", cost, partial(self._wrapped, site, step, site))
-                    if (outer := site.parent) and outer.is_value and outer.size <= site.size + 4:
+                    outer = site.parent
+                    is_small = outer and outer.is_value and outer.size <= site.size + 4
+                    if outer and is_small and not self._orphans(outer, site.node):
                         swaps = partial(self._wrapped, site, step, outer)
                         yield Edit(outer, "expression", cost + 0.3, swaps)
 
@@ -86,17 +88,23 @@ class Pieces:
     def _is_argument(self, site: Site) -> bool:
         return getattr(site.node, "id", "") in self._values.parameters.get(site.unit, ())
 
+    def _computed(self, site: Site) -> set[str]:
+        parameters = self._values.parameters.get(site.unit, ())
+        return self._values.variables(site).keys() - set(parameters)
+
+    def _orphans(self, site: Site, new: ast.expr) -> bool:
+        """Whether a variable that the student computed would no longer be used."""
+        inside, everywhere = self._uses(site.node), self._uses(site.unit.node)
+        lost = self._computed(site) - self._uses(new).keys()
+        return any(inside.get(name) == everywhere.get(name, -1) for name in lost)
+
     def _may_replace(self, site: Site, piece: ast.expr, worth: Value) -> bool:
-        """Every variable that the student computed must stay in use."""
-        own = self._values.variables(site).keys() - set(self._values.parameters.get(site.unit, ()))
-        inside, kept = self._uses(site.node), self._uses(piece).keys()
-        everywhere = self._uses(site.unit.node)
-        if any(inside.get(name) == everywhere.get(name, -1) for name in own - kept):
+        if self._orphans(site, piece):
             return False
         calls = (n for n in ast.walk(site.node) if isinstance(n, ast.Call))
         if any(getattr(call.func, "id", "") in site.unit.program.worked for call in calls):
             return worth.digest != self._answer and site.size <= 6
-        return worth.digest != self._answer or bool(own & kept)
+        return worth.digest != self._answer or bool(self._computed(site) & self._uses(piece).keys())
 
 
 def _uses(node: ast.AST) -> dict[str, int]:
