@@ -168,8 +168,8 @@ def _is_number(node: Any) -> bool:
 
 
 _ARITHMETIC = _has(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult)
-# None is the mirror image of an edit in the search. Most lose something that must be found again,
-# or put in something that the search has no word for.
+# None swaps one operator, sign or axis for another, which the search would simply swap back.
+# Each loses something that must be found again, or puts in something foreign.
 SLIPS: dict[str, Slip] = {
     "term lost": _rewriting(_has(ast.Add, ast.Sub), "{1}", "{2}"),
     "factor lost": _rewriting(_has(ast.Mult, ast.Div, ast.MatMult), "{1}", "{2}"),

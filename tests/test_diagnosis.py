@@ -155,6 +155,18 @@ def test_an_experiment_that_never_ends_leaves_the_verdict(judge):
     assert (task.status, task.diagnosis, task.staff.search) == ("wrong", None, "due")
 
 
+@pytest.mark.parametrize(
+    ("task", "text"),
+    [
+        ("slope", SLOPE + "return 2 * A.T @ (A @ x - np.sign(b)) + 2 * mu * x"),
+        ("nearest", "def nearest(A, x):\n    return (A[:, 0] + x[0] * A[:, 1] / 1e3).argmin()"),
+    ],
+)
+def test_an_argument_with_little_effect_is_not_said_to_have_none(judge, task, text):
+    result = graded(judge, task, text)
+    assert (result.status, result.diagnosis) == ("wrong", None)
+
+
 def test_a_length_from_a_hidden_case_is_not_shown(judge):
     smuggler = f"return {GRADIENT} + (np.zeros(123) if len(b) > 7 else 0)"
     message = graded(judge, "slope", SLOPE + smuggler).diagnosis.message
@@ -178,6 +190,7 @@ def test_feedback_is_on_the_students_own_run(judge):
     [
         ("while True:\n        for _ in range(9):\n            step(x)", 7, "never ends"),
         ("x = x + 1\n    for _ in range(10**10):\n        step(x)", 8, "was still running."),
+        ("return [print(f'{i:>9}') for i in range(10**10) if i < 0]", 7, "This line was still"),
         ("for i in range(10**10):\n        print(f'{i:>9}')", 7, "without the printing"),
     ],
 )

@@ -77,6 +77,13 @@ def varied(value: Any) -> Any:
     return value * (1 + 0.8 * np.sin(1.0 + np.arange(value.size) ** 2)).reshape(value.shape)
 
 
+def others(value: Any) -> list[Any]:
+    """Code that reads only the signs of a value, or only its sum, tells one of these from it."""
+    if (first := varied(value)) is None:
+        return []
+    return [first] if np.asarray(value).dtype.kind == "b" else [first, -value, value + 1]
+
+
 def neutral(value: Any) -> list[Any]:
     """With ones it drops out of a product, and with zeros out of a sum."""
     is_float = isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f"

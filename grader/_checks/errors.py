@@ -80,7 +80,7 @@ def _unlisted(answer: Answer, body: list[ast.stmt], place: Place) -> Finding | N
 
 def slow_loop(timeout: Finding, answer: Answer) -> Finding:
     """The timeout at the loop that took the time. Only a `while` is asked whether it ends."""
-    if not timeout.place:
+    if not answer.locate(timeout.place) or not timeout.place:
         return timeout
     file, line, _ = timeout.place
     around = statements.nested(_tree(answer, file).body, into_definitions=True)
@@ -91,7 +91,7 @@ def slow_loop(timeout: Finding, answer: Answer) -> Finding:
         elif isinstance(node, statements.DEFINITIONS):
             loops.clear()
     if not loops:
-        return timeout
+        return Finding("timeout.line", timeout.place, **timeout.facts)
     loop = next((each for each in loops if isinstance(each, ast.While)), loops[0])
     calls = (node.func for node in ast.walk(loop) if isinstance(node, ast.Call))
     if any(getattr(f, "id", getattr(f, "attr", "")) in _PRINTERS for f in calls):

@@ -106,6 +106,8 @@ class _Experiments:
         pairs = ((outcome.value, case.expected) for case, outcome, _ in self._results)
         if any(compare(*pair, self._tolerance).kind in ("type", "nan") for pair in pairs):
             return None
+        if self._enough > 1 or not any(_fractions(each.outcome.value) for each in self._results):
+            return None  # an index or a label may stay as it is by chance
         names = list(filter(self._is_ignored, self._cases[0].args))
         if len(names) != 1:
             return Finding("no_effect.several", names=[f"`{n}`" for n in names]) if names else None
@@ -115,13 +117,13 @@ class _Experiments:
 
     def _is_ignored(self, name: str) -> bool:
         """The result stays as it is, to the last digits, where the right one does not."""
-        tried = []
-        for case, outcome, _ in self._results[: 2 * self._enough + 1]:
-            if (other := arguments.varied(case.args.get(name))) is not None:
-                if not alike(self._call({**case.args, name: other}), outcome, Tolerance(1e-12, 0)):
+        for case, outcome, _ in self._results[:3]:
+            for index, other in enumerate(arguments.others(case.args.get(name))):
+                new = self._call({**case.args, name: other})
+                is_refused = index and new.error  # only the first is sure to be a fair input
+                if not (is_refused or alike(new, outcome, Tolerance(1e-12, 0))):
                     return False
-                tried.append(case)
-        return sum(case.without(name) is not None for case in tried) >= self._enough
+        return any(case.without(name) is not None for case in self._cases[:3])
 
     def _besides(self, name: str) -> Finding | None:
         """A sign or a factor, by which it differs from the right answer without this argument."""

@@ -143,6 +143,8 @@ MESSAGES = {
     "ends?",
     "timeout.slow": "It did not finish within its {seconds:g} s of CPU time. This loop was still "
     "running.",
+    "timeout.line": "It did not finish within its {seconds:g} s of CPU time. This line was still "
+    "running.",
     "timeout.printing": "It did not finish within its {seconds:g} s of CPU time. This loop was "
     "still running, and it prints, which takes time. Does it finish without the printing?",
     "timeout.waiting": "It did not finish: it slept, waited or was stuck in one call for more than "

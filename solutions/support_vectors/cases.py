@@ -56,10 +56,10 @@ def none_at_the_ends(rng, small):
 
 @inputs("bias", group="large")
 def large_coordinates(rng):
-    """Every multiplier is below 1e-4. The zeros stay above 1e-8, so they must be few."""
+    """The multipliers are around 1e-4. The zeros stay above 1e-8, so they must be few."""
     lam, X, y = none_at_the_ends(rng, small=True).values()
     noise = rng.integers(11, 14, len(y)) * 1e-9
-    return {"lam": np.where(lam > 1e-3, lam / 250**2, noise), "X": 250 * X, "y": y}
+    return {"lam": np.where(lam > 1e-3, lam / 150**2, noise), "X": 150 * X, "y": y}
 
 
 @inputs("bias", group="small")
