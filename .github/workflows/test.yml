@@ -16,6 +16,9 @@ jobs:
       fail-fast: false
       matrix:
         python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+        target: [test]
+        include:
+          - {python: "3.10", target: oldest}
     steps:
       - uses: actions/checkout@v6
         with:
@@ -30,4 +33,4 @@ jobs:
           mkdir "$RUNNER_TEMP/bin"
           ln -s "$RUNNER_TEMP/tools/bin/actionlint" "$RUNNER_TEMP/bin/"
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
-      - run: make test
+      - run: make ${{ matrix.target }}
