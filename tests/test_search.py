@@ -264,7 +264,7 @@ def test_a_batch_searches_after_the_grades_and_the_report_closes_the_loop(tmp_pa
     page = (out / "index.html").read_text("utf-8")
     assert "2 * (mu * x)" in page and "2 * (mu * x)" in (out / "staff/ann.html").read_text("utf-8")
     assert "2 * (mu * x)" not in (out / "feedback/ann.html").read_text("utf-8")
-    [text] = re.findall(r'<pre class="mistake">(.*?)</pre>', page, re.DOTALL)
+    [text] = re.findall(r'<pre class="mistake"[^>]*>(.*?)</pre>', page, re.DOTALL)
     listed = "from grader.authoring import mistake\n" + html.unescape(text)
     write(course, {"solutions/fits/mistakes.py": listed})
     said, found = batch()
