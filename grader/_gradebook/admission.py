@@ -139,11 +139,18 @@ def _inherit(db: sqlite3.Connection, rows: Mapping[str, dict[str, Any]]) -> None
         heirs[names.fold(row["via"])][row["student"]].append(row["id"])
     if not heirs:
         return
+    # An undo names its decision by an id, which a copy would not have. So neither is copied.
+    undos = db.execute("SELECT id, value FROM overrides WHERE kind = 'undo' AND via != ''")
+    undone = {number for pair in undos for number in pair}
     for student, row in rows.items():
         logs = heirs.get(names.fold(group_of(Enrolment.from_row(row))))
         if logs and student not in logs:
             db.executemany(
                 f"""INSERT INTO overrides (student, {_DECISION})
                     SELECT ?, {_DECISION} FROM overrides WHERE id = ?""",
-                ((student, number) for number in max(logs.values(), key=max)),
+                (
+                    (student, number)
+                    for number in max(logs.values(), key=max)
+                    if number not in undone
+                ),
             )

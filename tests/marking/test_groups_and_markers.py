@@ -206,3 +206,16 @@ def test_a_team_has_one_answer_and_a_members_own_mark_stays(tmp_path):
         assert marks(out, "sheet.b") == {"a": 5, "b": 5, "c": 0}
         decide(out, "Team 7", "--mark", "b=3")
         assert 'value="3"' in ana.answer("sheet.b", "b")
+
+
+def test_what_was_undone_for_a_group_stays_undone_once_its_members_are_known(tmp_path):
+    out, work = tmp_path / "out", [1, None]
+    record(out, student("7", "Team 7", work=work, is_group=True), marking=SHEET)
+    with opened(out) as enter:
+        (ana := enter("Ana")).answer("sheet.b", "7")
+        ana.do("points", points="2")
+        ana.do("full")
+        ana.do("undo")
+    members = [student(key, work=work, team="7", group="Team 7") for key in "ab"]
+    record(out, *members, marking=SHEET, has_roster=True)
+    assert marks(out, "sheet.b") == {"a": 2, "b": 2}
