@@ -33,7 +33,7 @@ function fault(job, text, name) {
   if (!form) return say(text, "stays");
   const message = Object.assign(document.createElement("p"), { className: "fault", id: "fault" });
   message.setAttribute("role", "alert");
-  message.textContent = `Not saved. ${text}`;
+  message.textContent = form.matches("[data-stay]") ? text : `Not saved. ${text}`;
   form.append(message);
   reveal(form);
   const field = name && $(`[name="${name}"]`, form);
