@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from grader._search.code import Site, Swap, fill, size
-from grader._search.edit import CLAUSE, PHRASE, Edit, become, to
+from grader._search.edit import CLAUSE, PHRASE, WORD, Edit, become, to
 from grader._search.reference import Untranslatable, Working
 from grader._search.values import Value, Values
 
@@ -40,6 +40,8 @@ class Pieces:
             if self._may_replace(site, piece, worth):
                 is_alike = worth.shape == value.shape or not value.kind
                 cost = (PHRASE if is_alike else CLAUSE) + (site.size + nodes) / 20
+                is_threshold = type(site.holder) is ast.Compare and type(site.node) is ast.Constant
+                cost = WORD if is_threshold and is_alike else cost
                 yield become(site, "expression", cost, piece)
             is_new = worth.digest != self._answer and not isinstance(site.node, ast.Constant)
             if is_new and worth.fits_into(value) and worth.kind == value.kind == "f":

@@ -94,7 +94,7 @@ class Repairs:
         numbers = {id(site.node): site for site in self._code.sites}
         leads = sorted(self._leads, key=lambda lead: (-lead[0], lead[1].cost))[:_LEADS]
         for _, lead in leads:
-            floor = self._trials.left - _FOR_PAIRS // (_LEADS + 1)
+            floor = 0 if lead.is_lead else self._trials.left - _FOR_PAIRS // (_LEADS + 1)
             with swapped(swaps := lead.swaps()):
                 edits = self._edits(self._code.find_sites())
             for _, edit in edits:
@@ -118,7 +118,9 @@ class Repairs:
     def _try(
         self, edits: Sequence[Edit], lead: Edit | None = None, made: Sequence[Swap] = ()
     ) -> bool:
-        every = sorted([*edits, *filter(None, [lead])], key=lambda edit: edit.site.number)
+        every = sorted(
+            [*edits, *filter(None, [lead])], key=lambda e: (not e.is_lead, e.site.number)
+        )
         units = list(dict.fromkeys(edit.site.unit for edit in every))
         with swapped(made):
             swaps = [swap for edit in edits for swap in edit.swaps()]

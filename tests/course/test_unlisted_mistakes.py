@@ -46,6 +46,19 @@ def test_a_bias_from_the_last_point_is_told_so(judge):
     assert "the last entry of `X`, `y` is used" in task.diagnosis.message
 
 
+def test_a_sum_that_is_overwritten_is_found_beside_a_second_mistake(judge):
+    text = """def bias(lam, X, y):
+    found = []
+    for k in np.where(lam > 0)[0]:
+        for i in range(len(y)):
+            total = lam[i] * y[i] * X[i] @ X[k]
+        found.append(y[k] - total)
+    return np.mean(found)"""
+    diagnosis = told(judge, "support_vectors.bias", text).diagnosis
+    assert diagnosis.location.line == 6
+    assert "line 4" in diagnosis.message
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
