@@ -9,6 +9,7 @@ import tarfile
 import textwrap
 from pathlib import Path
 
+import forking
 from support import GRADER, grader, tasks, write
 
 VECTOR = {"args": {"x": "float[n]"}, "returns": "float[n]"}
@@ -74,8 +75,7 @@ def batch_command(course, work, out, *args):
 
 def results(out):
     """By student. Where one has no score, export says so in its status and still writes them."""
-    command = [GRADER, "export", out, "--to", "json", "--staff"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600)
+    done = forking.run([GRADER, "export", out, "--to", "json", "--staff"])
     assert done.stdout, done.stderr
     return {result["student"]: result for result in json.loads(done.stdout)}
 

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+import forking
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,14 +21,18 @@ needs_data = pytest.mark.skipif(
 
 def grader(*args, status=0, cwd=None, env=None, prefix=()):
     """Runs the command, and checks its exit status and that it shows no traceback of its own."""
-    done = subprocess.run(
-        [*prefix, GRADER, *map(str, args)],
-        cwd=cwd,
-        env={**os.environ, **(env or {})},
-        capture_output=True,
-        encoding="utf-8",
-        timeout=600,
-    )
+    command = [*prefix, str(GRADER), *map(str, args)]
+    if env or prefix:  # these act as Python starts
+        done = subprocess.run(
+            command,
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=forking.TIMEOUT,
+        )
+    else:
+        done = forking.run(command, cwd)
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done

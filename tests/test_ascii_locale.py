@@ -40,7 +40,7 @@ def run_all(folder, env):
 
 
 def test_every_command_does_the_same_as_under_utf_8(tmp_path):
-    expected = run_all(tmp_path / "Küche", {"PYTHONUTF8": "1"})
+    expected = run_all(tmp_path / "Küche", None)
     assert {student: row["score"] for student, row in expected["grades"].items()} == {
         "Jürgen": "10",
         "김민수": "4",
