@@ -63,7 +63,6 @@ def command(
     """Grade one file, notebook, folder or zip."""
     from grader._judge.options import Options
     from grader._judge.pool import Job, grade_one
-    from grader._output import gradescope
     from grader._output.automatic import is_fault, is_under
     from grader._search.jobs import Search
     from grader._submission.files import clean_name, name_of, read_path
@@ -78,6 +77,8 @@ def command(
     job, started = kind(clean_name(student or name), submission, exercises), time.monotonic()
     result = grade_one(course, job, options)
     if form == "gradescope":
+        from grader._output import gradescope
+
         public = None
         if gradescope.withholds_marks(result):
             left = budget and max(0.0, budget - (time.monotonic() - started))

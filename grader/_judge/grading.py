@@ -101,7 +101,7 @@ class Grading:
 
     def _explain(self, task_id: str, attempt: GradedAttempt, second: Verdict | None) -> None:
         """Experiments, once every score is settled."""
-        if attempt.verdict and attempt.verdict.is_unexplained:
+        if self.options.experiments and attempt.verdict and attempt.verdict.is_unexplained:
             found = explain(self.runner, attempt, attempt.verdict.diagnosis)
             if is_general(found) and second and not is_general(second.diagnosis):
                 found = second.diagnosis  # which says with whose help it was found

@@ -13,4 +13,5 @@ class Options:
     hidden: tuple[Path, ...] = ()  # what student code must not read, beside the course
     budget: float | None = None  # wall-clock seconds for one whole submission
     follow_through: bool = True
+    experiments: bool = True  # on a failure that no listed mistake explains
     has_roster: bool = False  # then the model solution's STUDENT_ID is nobody's

@@ -24,6 +24,11 @@ def _statm(pid: int) -> int:
     return os.open("/proc/self/statm", os.O_RDONLY)
 
 
+@cache
+def _listen() -> None:
+    signal.signal(signal.SIGVTALRM, _overrun)
+
+
 @contextmanager
 def guarded(time_limit: float) -> Iterator[None]:
     if sys.platform != "linux":
@@ -35,7 +40,7 @@ def guarded(time_limit: float) -> Iterator[None]:
     limits = resource.getrlimit(resource.RLIMIT_AS)
     if limits[0] == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_AS, (in_use + _ROOM, limits[1]))
-    signal.signal(signal.SIGVTALRM, _overrun)
+    _listen()
     signal.setitimer(signal.ITIMER_VIRTUAL, 5 + 3 * time_limit)
     try:
         yield
