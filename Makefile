@@ -10,12 +10,13 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick oldest lint bench
 
-# It asks to run without the sandbox only where `doctor` finds none.
+# Empty, unless `doctor` finds no sandbox here.
+UNCONFINED = $(shell $(BIN)/grader doctor 2>&1 | grep -o -e --unconfined)
+
 demo: $(VENV)/.installed
 	@$(BIN)/python examples/make_download.py $(DEMO)/moodle
 	$(BIN)/grader --course examples/lab batch $(DEMO)/moodle/submissions.zip -a sheet3 \
-		--roster $(DEMO)/moodle/worksheet.csv --out $(DEMO)/graded \
-		$(shell $(BIN)/grader doctor 2>&1 | grep -o -e --unconfined)
+		--roster $(DEMO)/moodle/worksheet.csv --out $(DEMO)/graded $(UNCONFINED)
 	$(BIN)/grader report $(DEMO)/graded
 	@echo
 	@echo "To see the class, open $(DEMO)/graded/index.html in a browser."

@@ -48,6 +48,13 @@ def test_loosening_a_tolerance_regrades_that_exercise_and_keeps_overrides(graded
     assert counts == [("doubling", 4), ("tripling", 2)]
 
 
+def test_another_assignment_in_the_same_folder_is_pointed_out_and_can_be_undone(graded):
+    assert "held other" not in batch(graded, "in", "-e", "doubling").stderr
+    assert "held other exercises (doubling)" in batch(graded, "in", "-e", "tripling").stderr
+    assert "Graded 0" in batch(graded, "in", "-e", "doubling").stderr
+    assert scores(graded / "out") == {"ada": "4", "bo": "0"}
+
+
 def test_a_rerun_with_nothing_changed_loads_no_judge(graded):
     batch(graded, "in")  # the course has moved
     done = batch(graded, "in", env={"PYTHONPROFILEIMPORTTIME": "1"})

@@ -54,8 +54,14 @@ class Batch:
 
 def grade_class(batch: Batch, say: Callable[[str], None]) -> tuple[list[str], list[str]]:
     """Returns the lines of a summary, and the students on whose work the grader failed."""
-    scheme = _scheme(batch)
+    scheme = _scheme(batch, last := last_scheme(batch.out))
     say(scheme.notices.rstrip())
+    if last and last.parts.keys().isdisjoint(scheme.parts):
+        say(
+            f"Warning: {batch.out} held other exercises ({', '.join(last.parts)}). Those no longer "
+            "count there, but their students and extensions carry over. If this is a new "
+            "assignment, give it its own --out folder, and run the earlier batch again."
+        )
     with open_class(batch, scheme, say) as (download, cohort):
         # Every submission is read first, so that a damaged download changes nothing.
         students = list(enrolments(cohort))
@@ -84,7 +90,7 @@ def last_scheme(out: Path) -> Scheme | None:
     return None
 
 
-def _scheme(batch: Batch) -> Scheme:
+def _scheme(batch: Batch, last: Scheme | None) -> Scheme:
     """That of the last batch if it still holds: loading the course is most of a rerun's cost."""
     root, selection = batch.course_root, (batch.exercise_ids, batch.assignments)
 
@@ -93,7 +99,6 @@ def _scheme(batch: Batch) -> Scheme:
         state = ascii([__version__, root.resolve(), selection, batch.add, files])
         return hashlib.sha256(state.encode()).hexdigest()
 
-    last = last_scheme(batch.out)
     if last and last.stamp == stamp():
         return last
     from grader._batch.scheme import make_scheme
