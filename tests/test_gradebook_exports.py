@@ -29,7 +29,7 @@ def filled(out, system, *options, most=10, before=("", "")):
 @pytest.mark.parametrize("system", SHEETS)
 def test_a_sheet_waits_for_pending_marks(tmp_path, system):
     pair(tmp_path, (4, None), (3, 0), manual=["b"])
-    with pytest.raises(InputError, match="pending for ada"):
+    with pytest.raises(InputError, match=r"pending for ada \(Ada\)"):
         filled(tmp_path, system, "--out", tmp_path / "upload.csv")
     assert not (tmp_path / "upload.csv").exists()
     assert filled(tmp_path, system, "--unmarked", "skip", before=("1", "")) == ["1", "3.00"]

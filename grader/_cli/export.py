@@ -82,7 +82,7 @@ def command(
             raise InputError(f"The batch in {folder} has not finished. Run it again: it resumes.")
         everyone = list(book.marks())
         chosen = in_sections(everyone, sections)
-        waiting = [marks.student for marks in chosen if marks.pending]
+        waiting = [marks.who for marks in chosen if marks.pending]
         if is_sheet and waiting and not unmarked:
             raise InputError(
                 f"Marks are pending for {first_few(waiting, 10)}. Set them with `grader mark`. "

@@ -44,8 +44,9 @@ def _do(work: tuple[Path, Options, str, range | None]) -> tuple[str, Report]:
     course = load_course(root)
     if seeds is None:
         return f"{name}: mutants", mutate(course, options, name)
+    which = f"seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds[0]}"
     with start_judge(course, options) as judge:
-        return f"{name}: seeds {seeds[0]} to {seeds[-1]}", prove(judge, name, seeds)
+        return f"{name}: {which}", prove(judge, name, seeds)
 
 
 def describe(course: Course, report: Report, seeds: int, mutation: bool) -> str:
