@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing, suppress
 
 import classes
@@ -168,3 +169,39 @@ def test_a_batch_killed_again_and_again_resumes_to_the_same_grades(tmp_path):
     assert f"{kept} unchanged" in batch(tmp_path, "in", "--jobs", 2).stderr
     assert grades(out) == grades(tmp_path / "alone")
     assert scores(out) == {name: "4" if factor == 2 else "0" for name, factor in factors.items()}
+
+
+@pytest.fixture
+def held_batch(tmp_path):
+    """The command for a batch whose one student is graded until the test is over."""
+    gates = write(tmp_path / "gates", {"ada": ""})
+    suite = {"solutions/doubling/test_doubling.py": GATE.format(gates=str(gates))}
+    write(classes.make_course(tmp_path), suite)
+    work = NAMED_DOUBLE.format(name="ada", factor=2)
+    write(tmp_path / "in", {"ada/doubling.py": work, "bo/tripling.py": classes.TRIPLE})
+    yield [GRADER, *classes.batch_arguments(tmp_path, "in"), "--jobs", "2"]
+    shutil.rmtree(gates)
+
+
+def test_a_killed_batch_in_the_background_of_a_script_leaves_no_judge(held_batch, tmp_path):
+    # A shell starts `grader batch &` with SIGINT ignored, and the judges inherit that.
+    command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *held_batch]
+    with psutil.Popen(command) as process:
+        wait_for((tmp_path / "gates" / "reached").exists)
+        family = process.children(recursive=True)
+        process.kill()
+    assert family and wait_for(lambda: all(map(classes.has_ended, family)))
+
+
+def test_a_batch_killed_while_its_judge_starts_leaves_no_judge(held_batch):
+    def first_judge():
+        with suppress(psutil.Error):
+            return next((c for c in process.children() if "serve(" in str(c.cmdline())), None)
+
+    with psutil.Popen(held_batch) as process:
+        judge = wait_for(first_judge)
+        judge.suspend()
+        time.sleep(0.5)  # for its first job to be sent
+        process.kill()
+    judge.resume()
+    assert wait_for(lambda: classes.has_ended(judge))

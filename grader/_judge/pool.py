@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from grader._judge.judge import Judge
 
 # The working folder, which may be a student's, is never on a worker's path.
-_BOOT = "import sys; sys.path[:] = {path!r}; from grader._judge.pool import serve; serve()"
+_BOOT = "import sys; sys.path[:] = {path!r}; from grader._judge.pool import serve; serve({parent})"
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Worker:
         path = [*(entry for entry in sys.path if entry), str(PACKAGE.parent)]
         threads = {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _BOOT.format(path=path)],
+            [sys.executable, "-c", _BOOT.format(path=path, parent=os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **threads},
@@ -143,13 +143,14 @@ def grade_all(
             worker.close()
 
 
-def serve() -> None:
-    """A worker's life."""
+def serve(parent: int) -> None:
+    """A worker's life. It is told its parent, who may be gone before the imports are done."""
     gc.set_threshold(50_000)  # as in the command
     incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a suite may print
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    threading.Thread(target=_leave_with, args=[os.getppid()], daemon=True).start()
+    if os.name == "posix":  # on Windows, getppid may name a launcher and never changes
+        threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
 
     def reply(message: Any) -> None:
         pickle.dump(message, outgoing)
@@ -171,4 +172,4 @@ def serve() -> None:
 def _leave_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.2)
-    _thread.interrupt_main()
+    _thread.interrupt_main(signal.SIGTERM)  # SIGINT is ignored in the background of a script
