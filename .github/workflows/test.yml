@@ -26,6 +26,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+      - name: Install pdftotext
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq poppler-utils
       - name: Install actionlint
         run: |
           "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/tools" \
