@@ -40,7 +40,7 @@ class _Pair(NamedTuple):
         both = np.concatenate([self.actual, self.expected])
         values, places = np.unique(both, return_inverse=True)
         ranks = np.cumsum(~(np.diff(values, prepend=np.nan) <= self.allowed))
-        return ranks[places].reshape(2, -1)
+        return np.reshape(ranks[places], (2, -1))
 
     def compare(self, actual_rows: Any, expected_rows: Any) -> Difference:
         actual, expected = self.actual[actual_rows], self.expected[expected_rows]
